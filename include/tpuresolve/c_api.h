@@ -1,0 +1,47 @@
+/* The C ABI of libtpuresolve.so.1: options in, JSON out.
+ *
+ *   char* report = NULL;
+ *   int code = tpuresolve_resolve("{\"timeout\": 3}", &report);
+ *   puts(report);
+ *   tpuresolve_free(report);
+ *
+ * `options` is NULL or a UTF-8 JSON object with any of these keys:
+ *
+ *   all calls   target, zone, project, job_name, capture_file, simulate,
+ *               python (strings); timeout (seconds)
+ *   topology    type, topology (strings); with no type, this host's slice
+ *   doctor      slice (boolean), port (number)
+ *
+ * A call returns 0, or a canonical gRPC status code. Either way `*json` is the
+ * document that `tpu-info --json` prints, to be released with tpuresolve_free;
+ * it is NULL only if memory ran out. Calls are thread-safe and throw nothing.
+ */
+
+#ifndef TPURESOLVE_C_API_H_
+#define TPURESOLVE_C_API_H_
+
+/* Grows when a function or an option is added. Nothing is ever removed. */
+#define TPURESOLVE_ABI_VERSION 1
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* The TPURESOLVE_ABI_VERSION that the loaded library was built with. */
+int tpuresolve_abi_version(void);
+
+int tpuresolve_resolve(const char* options, char** json);
+int tpuresolve_topology(const char* options, char** json);
+int tpuresolve_doctor(const char* options, char** json);
+
+void tpuresolve_free(char* json);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* TPURESOLVE_C_API_H_ */

@@ -1,0 +1,38 @@
+// Who will reach Cloud Storage from here, and what may they do?
+
+#ifndef TPURESOLVE_GCS_H_
+#define TPURESOLVE_GCS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tpuresolve/options.h"
+#include "tpuresolve/tpu.h"
+
+namespace tpuresolve::inline v1 {
+
+struct GcsAccess {
+  std::optional<std::string> identity;  // Unknown for most user credentials.
+  std::string source;                   // "file", "metadata" or "token".
+  std::optional<std::string> credentials_file;
+  std::optional<std::string> credentials_type;  // The file's "type".
+  std::optional<std::string> bucket;
+  // IAM and the VM's scopes together. Without a bucket these are unset, or
+  // false where the scopes alone rule the access out.
+  std::optional<bool> read;
+  std::optional<bool> write;
+  std::vector<std::string> gcs_devices;
+  std::vector<Finding> findings;
+};
+
+// `url` is "gs://bucket[/path]", a bare bucket name, or empty. No object is
+// read or written.
+absl::StatusOr<GcsAccess> CheckGcs(std::string_view url = {},
+                                   const Options& options = {});
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_GCS_H_

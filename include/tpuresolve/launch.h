@@ -1,0 +1,47 @@
+// The variables that start JAX, TensorFlow or torchrun on a slice.
+
+#ifndef TPURESOLVE_LAUNCH_H_
+#define TPURESOLVE_LAUNCH_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tpuresolve/tpu.h"
+
+namespace tpuresolve::inline v1 {
+
+enum class Engine { kNone, kJax, kTensorFlow, kTorch };
+
+// "jax", "tensorflow" or "torch", in any case; empty gives kNone.
+absl::StatusOr<Engine> ParseEngine(std::string_view name);
+
+struct LaunchOptions {
+  Engine engine = Engine::kNone;
+  // Run one process alone on these chips, counted as in TPU_VISIBLE_CHIPS.
+  std::vector<int> chips{};
+  // Run this host of a pod alone.
+  bool this_host = false;
+  // The port of the engine's coordinator or workers. Unset: 8482.
+  std::optional<int> port{};
+};
+
+struct LaunchSettings {
+  std::map<std::string, std::string> env;
+  // The arguments of jax.distributed.initialize.
+  std::string coordinator_address;
+  int num_processes = 1;
+  int process_id = 0;
+};
+
+// Pure. kInvalidArgument for chips that form no grid, listing those that do;
+// kFailedPrecondition where `tpu` lacks a fact that the engine needs.
+absl::StatusOr<LaunchSettings> PlanLaunch(const Tpu& tpu,
+                                          const LaunchOptions& options = {});
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_LAUNCH_H_

@@ -1,0 +1,63 @@
+// Renders the library's values. Outside text is escaped for each medium.
+
+#ifndef TPURESOLVE_REPORT_H_
+#define TPURESOLVE_REPORT_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tpuresolve/gcs.h"
+#include "tpuresolve/launch.h"
+#include "tpuresolve/monitor.h"
+#include "tpuresolve/survey.h"
+#include "tpuresolve/topology.h"
+#include "tpuresolve/tpu.h"
+
+namespace tpuresolve::inline v1 {
+
+enum class JsonLayout { kIndented, kOneLine };
+
+// ASCII JSON with "schema": 1, and no final newline.
+std::string ToJson(const Tpu& tpu, JsonLayout layout = JsonLayout::kIndented);
+std::string ToJson(const std::vector<MetricTable>& metrics,
+                   JsonLayout layout = JsonLayout::kIndented);
+std::string ToJson(const absl::Status& error,
+                   JsonLayout layout = JsonLayout::kIndented);
+std::string ToJson(const Topology& topology);
+std::string ToJson(const GcsAccess& access);
+std::string ToJson(const LaunchSettings& settings);
+std::string ToJson(const Comparison& comparison);
+std::string ToJson(const std::vector<Finding>& findings);
+
+// Reads a report back. Keys that it lacks stay unknown; others are ignored.
+absl::StatusOr<Tpu> TpuFromJson(std::string_view json);
+
+struct TextStyle {
+  bool color = false;
+  int width = 80;
+};
+
+std::string ToText(const Tpu& tpu, const TextStyle& style = {});
+std::string ToText(const Snapshot& snapshot, const TextStyle& style = {});
+std::string ToText(const std::vector<MetricTable>& metrics,
+                   const TextStyle& style = {});
+std::string ToText(const Topology& topology, const TextStyle& style = {});
+std::string ToText(const GcsAccess& access, const TextStyle& style = {});
+std::string ToText(const Comparison& comparison, const TextStyle& style = {});
+std::string ToText(const std::vector<Finding>& findings,
+                   const TextStyle& style = {});
+
+// `export NAME=value` lines that are safe to eval.
+std::string ToShell(const LaunchSettings& settings);
+
+// A fragment for a notebook cell.
+std::string ToHtml(const Tpu& tpu);
+
+// A standalone picture that reads on light and dark backgrounds.
+std::string ToSvg(const Topology& topology);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_REPORT_H_

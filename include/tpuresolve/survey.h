@@ -1,0 +1,48 @@
+// Naming the one bad host of a slice, from the reports of all of them.
+
+#ifndef TPURESOLVE_SURVEY_H_
+#define TPURESOLVE_SURVEY_H_
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tpuresolve/options.h"
+#include "tpuresolve/tpu.h"
+
+namespace tpuresolve::inline v1 {
+
+struct HostReport {
+  std::string host;  // Any label: a host name, a file name.
+  Tpu tpu;           // Best from Doctor().
+};
+
+struct Comparison {
+  std::vector<HostGroup> groups;  // Largest first.
+  std::vector<Finding> findings;
+};
+
+Comparison Compare(const std::vector<HostReport>& reports);
+
+// Reads saved reports. A file may hold several, one after another.
+absl::StatusOr<std::vector<HostReport>> LoadReports(
+    const std::vector<std::string>& files);
+
+struct SshOptions {
+  // The program and its leading arguments.
+  std::vector<std::string> ssh = {"ssh"};
+  // A shell command that starts tpu-info on a worker.
+  std::string remote_command = "tpu-info";
+  int parallelism = 32;
+  std::function<void(int done, int total)> progress{};
+};
+
+// Runs `doctor` on each worker of `tpu` and adds the comparison to it. Each
+// host gets Options::timeout, by default 20 s.
+absl::StatusOr<Tpu> SurveyOverSsh(Tpu tpu, const SshOptions& ssh = {},
+                                  const Options& options = {});
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_SURVEY_H_

@@ -1,0 +1,20 @@
+// The whole C++ API. Start reading at resolve.h and tpu.h.
+
+#ifndef TPURESOLVE_TPURESOLVE_H_
+#define TPURESOLVE_TPURESOLVE_H_
+
+#include "tpuresolve/capture.h"
+#include "tpuresolve/device_name.h"
+#include "tpuresolve/doctor.h"
+#include "tpuresolve/gcs.h"
+#include "tpuresolve/launch.h"
+#include "tpuresolve/monitor.h"
+#include "tpuresolve/options.h"
+#include "tpuresolve/report.h"
+#include "tpuresolve/resolve.h"
+#include "tpuresolve/survey.h"
+#include "tpuresolve/topology.h"
+#include "tpuresolve/tpu.h"
+#include "tpuresolve/wait.h"
+
+#endif  // TPURESOLVE_TPURESOLVE_H_

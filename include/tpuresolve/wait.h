@@ -1,0 +1,82 @@
+// Waiting for a TPU, and for the notice that it is about to be taken away.
+
+#ifndef TPURESOLVE_WAIT_H_
+#define TPURESOLVE_WAIT_H_
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tpuresolve/options.h"
+#include "tpuresolve/tpu.h"
+
+namespace tpuresolve::inline v1 {
+
+enum class Until {
+  kFree,   // No holder is visible, no lock is held, no metrics port listens.
+  kReady,  // Local chips: usable and free. Remote: READY, and all answer.
+  kPreempted,
+};
+
+// "free", "ready" or "preempted", in any case.
+absl::StatusOr<Until> ParseUntil(std::string_view name);
+
+struct WaitOptions {
+  std::optional<Seconds> limit{};  // Unset: no limit.
+  // Told what is in the way, about five times a second.
+  std::function<void(const std::string& obstacle)> progress{};
+};
+
+// Returns notes for the user, such as "holders-hidden". At the limit it gives
+// kDeadlineExceeded and names the obstacle; a state that waiting cannot mend
+// gives kFailedPrecondition at once.
+absl::StatusOr<std::vector<Finding>> Wait(Until until,
+                                          const WaitOptions& wait = {},
+                                          const Options& options = {});
+
+struct Interruption {
+  enum class Kind { kPreempted, kMaintenance };
+
+  Kind kind = Kind::kPreempted;
+  std::string detail;  // "TRUE", "TERMINATE_ON_HOST_MAINTENANCE", ...
+};
+
+// Long-polls the metadata server on two threads of its own. A notice that was
+// given before the watcher started is delivered too.
+//
+//   tpuresolve::PreemptionWatcher watcher;
+//   while (Step()) {
+//     if (watcher.preempted()) return SaveCheckpoint();
+//   }
+class PreemptionWatcher {
+ public:
+  explicit PreemptionWatcher(const Options& options = {});
+  PreemptionWatcher(const PreemptionWatcher&) = delete;
+  PreemptionWatcher& operator=(const PreemptionWatcher&) = delete;
+  ~PreemptionWatcher();
+
+  bool preempted() const;
+
+  // The oldest notice not yet returned, or nullopt after `patience`. An error
+  // once the watcher is cancelled, or where preemption cannot be watched: the
+  // server lacks the key, or gave no first reply within 10 s.
+  absl::StatusOr<std::optional<Interruption>> Next(Seconds patience);
+
+  // Why the latest poll failed; OK while the server answers.
+  absl::Status health() const;
+
+  // Ends the polls and wakes Next(). Any thread may call it.
+  void Cancel();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_WAIT_H_
