@@ -1,0 +1,117 @@
+#include "base/json.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/status.h"
+#include "base/text.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+// Checks syntax and limits before any tree is built.
+class LimitChecker final : public nlohmann::json_sax<Json> {
+ public:
+  const absl::Status& status() const { return status_; }
+
+  bool null() override { return CountValue(); }
+  bool boolean(bool) override { return CountValue(); }
+  bool number_integer(number_integer_t) override { return CountValue(); }
+  bool number_unsigned(number_unsigned_t) override { return CountValue(); }
+  bool number_float(number_float_t, const string_t&) override {
+    return CountValue();
+  }
+  bool string(string_t&) override { return CountValue(); }
+  bool binary(binary_t&) override { return CountValue(); }
+  bool key(string_t&) override { return CountValue(); }
+  bool start_object(size_t) override { return Enter(); }
+  bool start_array(size_t) override { return Enter(); }
+  bool end_object() override { return --depth_ >= 0; }
+  bool end_array() override { return --depth_ >= 0; }
+  bool parse_error(size_t position, const std::string&,
+                   const Json::exception&) override {
+    status_ = Invalid("is not valid UTF-8 JSON (error at byte {})", position);
+    return false;
+  }
+
+ private:
+  bool CountValue() {
+    if (++values_ > kMaxValues)
+      status_ =
+          Invalid("has more than the limit of {} JSON values", kMaxValues);
+    return status_.ok();
+  }
+  bool Enter() {
+    if (++depth_ > kMaxNesting)
+      status_ =
+          Invalid("is nested deeper than the limit of {} levels", kMaxNesting);
+    return CountValue();
+  }
+
+  absl::Status status_;
+  size_t values_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<Json> ParseJsonObject(std::string_view text) {
+  if (Trim(text).empty()) return Invalid("is empty");
+  LimitChecker checker;
+  if (!Json::sax_parse(text, &checker)) return checker.status();
+  Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  if (!json.is_object()) return Invalid("is not a JSON object");
+  return absl::StatusOr<Json>(absl::in_place, std::move(json));
+}
+
+std::string Dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', /*ensure_ascii=*/true,
+                   Json::error_handler_t::replace);
+}
+
+std::string Dump(const OrderedJson& json, int indent) {
+  return json.dump(indent, ' ', /*ensure_ascii=*/true,
+                   Json::error_handler_t::replace);
+}
+
+const Json& Member(const Json& object, const std::string& key) {
+  static const Json kNull;
+  const auto found = object.find(key);
+  return found == object.end() ? kNull : *found;
+}
+
+std::string TextAt(const Json& object, const std::string& key) {
+  const Json& value = Member(object, key);
+  return value.is_string() ? value.get<std::string>() : "";
+}
+
+std::optional<int64_t> IntAt(const Json& object, const std::string& key) {
+  const Json& value = Member(object, key);
+  if (value.is_number_integer()) return value.get<int64_t>();
+  return ParseInt64(TextAt(object, key));
+}
+
+Strings StringsAt(const Json& object, const std::string& key) {
+  Strings items;
+  for (const Json& item : Member(object, key)) {
+    if (item.is_string()) items.push_back(item.get<std::string>());
+  }
+  return items;
+}
+
+Json Select(const Json& object, std::span<const std::string_view> keys) {
+  Json selected = Json::object();
+  for (const std::string_view key : keys) {
+    const Json& value = Member(object, std::string(key));
+    if (!value.is_null()) selected[std::string(key)] = value;
+  }
+  return selected;
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,54 @@
+#ifndef TPURESOLVE_BASE_STATUS_H_
+#define TPURESOLVE_BASE_STATUS_H_
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "base/format.h"
+
+#define RETURN_IF_ERROR(expression)                                         \
+  do {                                                                      \
+    if (absl::Status failure = (expression); !failure.ok()) return failure; \
+  } while (false)
+
+#define TPURESOLVE_PASTE(a, b) a##b
+#define TPURESOLVE_RESULT(line) TPURESOLVE_PASTE(result_, line)
+#define ASSIGN_OR_RETURN(target, ...)               \
+  auto TPURESOLVE_RESULT(__LINE__) = (__VA_ARGS__); \
+  if (!TPURESOLVE_RESULT(__LINE__).ok())            \
+    return TPURESOLVE_RESULT(__LINE__).status();    \
+  target = *std::move(TPURESOLVE_RESULT(__LINE__)) /* NOLINT */
+
+namespace tpuresolve::inline v1 {
+
+using Code = absl::StatusCode;
+
+template <typename... Args>
+absl::Status Error(Code code, fmt::format_string<const Args&...> pattern,
+                   const Args&... args) {
+  return {code, Format<Args...>(pattern, args...)};
+}
+
+template <typename... Args>
+absl::Status Invalid(fmt::format_string<const Args&...> pattern,
+                     const Args&... args) {
+  return Error<Args...>(Code::kInvalidArgument, pattern, args...);
+}
+
+// Debian's absl::string_view is not std::string_view.
+inline std::string Message(const absl::Status& status) {
+  return std::string(status.message());
+}
+
+// The same error, told as "<subject> <message>".
+inline absl::Status About(std::string_view subject,
+                          const absl::Status& status) {
+  return Error(status.code(), "{} {}", subject, Message(status));
+}
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_BASE_STATUS_H_

@@ -1,0 +1,29 @@
+#ifndef TPURESOLVE_SYSTEM_SESSION_H_
+#define TPURESOLVE_SYSTEM_SESSION_H_
+
+#include "system/system.h"
+#include "tpuresolve/options.h"
+
+namespace tpuresolve::inline v1 {
+
+// Default deadlines, retries included.
+inline constexpr Seconds kMetadataTimeout(2);
+inline constexpr Seconds kWorkerTimeout(5);
+inline constexpr Seconds kMetricsTimeout(1);
+inline constexpr Seconds kGoogleApiTimeout(20);
+inline constexpr Seconds kPythonTimeout(10);
+inline constexpr Seconds kSshTimeout(20);
+
+// What one call works with.
+struct Session {
+  System& system;
+  Options options;
+
+  Seconds Timeout(Seconds usual) const {
+    return options.timeout.value_or(usual);
+  }
+};
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_SYSTEM_SESSION_H_

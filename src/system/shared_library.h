@@ -1,0 +1,44 @@
+// Libraries that are opened on first use, since linking them would cost every
+// run up to 10 ms.
+
+#ifndef TPURESOLVE_SYSTEM_SHARED_LIBRARY_H_
+#define TPURESOLVE_SYSTEM_SHARED_LIBRARY_H_
+
+#include <dlfcn.h>
+
+#include <initializer_list>
+
+namespace tpuresolve::inline v1 {
+
+class SharedLibrary {
+ public:
+  // The first of `names` that loads. It stays loaded.
+  explicit SharedLibrary(std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+      if (handle_ == nullptr) handle_ = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    }
+  }
+
+  // Searches this library alone, never a namesake that a framework exports.
+  template <typename Function>
+  Function* Find(const char* name) {
+    void* symbol = handle_ == nullptr ? nullptr : dlsym(handle_, name);
+    complete_ &= symbol != nullptr;
+    return reinterpret_cast<Function*>(symbol);
+  }
+
+  // Whether every Find() so far succeeded.
+  bool complete() const { return complete_; }
+
+ private:
+  void* handle_ = nullptr;
+  bool complete_ = true;
+};
+
+// Declares a member that points at `function` in the member `library`.
+#define TPURESOLVE_IMPORT(member, function) \
+  decltype(function)* member = library.Find<decltype(function)>(#function)
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_SYSTEM_SHARED_LIBRARY_H_

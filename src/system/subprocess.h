@@ -1,0 +1,18 @@
+#ifndef TPURESOLVE_SYSTEM_SUBPROCESS_H_
+#define TPURESOLVE_SYSTEM_SUBPROCESS_H_
+
+#include <functional>
+#include <vector>
+
+#include "system/system.h"
+
+namespace tpuresolve::inline v1 {
+
+// The live System::Run. No shell is involved, and standard input is empty.
+std::vector<absl::StatusOr<CommandResult>> RunCommands(
+    const std::vector<Command>& commands, const RunLimits& limits,
+    const std::function<bool()>& cancelled);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_SYSTEM_SUBPROCESS_H_

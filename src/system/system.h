@@ -1,0 +1,138 @@
+// Everything that discovery may ask of the world. The rest of the library sees
+// only this interface, so a capture replays through the same code.
+
+#ifndef TPURESOLVE_SYSTEM_SYSTEM_H_
+#define TPURESOLVE_SYSTEM_SYSTEM_H_
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/address.h"
+#include "base/text.h"
+#include "tpuresolve/options.h"
+
+namespace tpuresolve::inline v1 {
+
+// Cuts what was read down to what is needed, before a capture can see it.
+using Filter = std::function<std::string(std::string_view)>;
+// A filter that keeps the lines for which `wanted` holds.
+Filter KeepLines(std::function<bool(std::string_view)> wanted);
+
+struct FileInfo {
+  int64_t uid = 0;
+  std::string mode;    // Octal permission bits: "666".
+  std::string device;  // "major:minor" of its file system, in decimal.
+  uint64_t inode = 0;
+  bool writable = false;  // This process may read and write it.
+};
+
+struct ProcessInfo {
+  int pid = 0;
+  int64_t uid = 0;
+  std::optional<int64_t> memlock_bytes;  // Unset: unlimited.
+  int64_t clock_ticks = 100;
+};
+
+struct OpenFiles {
+  std::map<std::string, std::vector<int>> pids;  // By path.
+  int hidden = 0;  // Processes whose descriptors could not be read.
+};
+
+struct HttpResponse {
+  int status = 0;
+  std::map<std::string, std::string> headers;  // Lower-case; a few known ones.
+  std::string body;
+
+  std::string Header(const std::string& name) const;
+};
+
+struct HttpRequest {
+  std::string url;
+  Strings headers;
+  std::optional<std::string> body;  // Set: a POST.
+  bool grpc = false;
+  bool use_proxy = false;
+  bool secret = false;  // May travel only over HTTPS or to loopback.
+  // Checks the reply and strips what is not needed from it.
+  std::function<absl::Status(HttpResponse&)> reduce;
+  // The reply's name in a capture. Without one it is never recorded.
+  std::string capture_key;
+};
+
+struct Command {
+  Strings arguments;
+  std::string capture_key;
+};
+
+struct CommandResult {
+  int exit_status = 0;  // 128 + N after signal N.
+  std::string output;
+  std::string errors;  // Never recorded.
+};
+
+struct RunLimits {
+  Seconds timeout;  // For each command.
+  int parallelism = 1;
+  std::function<void(int done, int total)> progress;
+};
+
+// One call owns one System; it is not shared between threads. Errors read well
+// after a subject that the caller supplies: "refused the connection".
+class System {
+ public:
+  virtual ~System() = default;
+
+  virtual std::optional<std::string> RawEnv(const std::string& name) = 0;
+  virtual absl::StatusOr<std::string> ReadFile(const std::string& path,
+                                               const Filter& keep) = 0;
+  // Sorted. With `wanted`, only the names that it accepts.
+  virtual Strings ListFolder(
+      const std::string& path,
+      const std::function<bool(std::string_view)>& wanted) = 0;
+  virtual std::optional<std::string> ReadLink(const std::string& path) = 0;
+  // Opens nothing, so it is safe on device nodes and on the lock file.
+  virtual std::optional<FileInfo> Stat(const std::string& path) = 0;
+
+  virtual ProcessInfo Self() = 0;
+  virtual std::string UserName(int64_t uid) = 0;
+  virtual OpenFiles FindOpenFiles(const Strings& paths) = 0;
+  virtual std::vector<absl::StatusOr<CommandResult>> Run(
+      const std::vector<Command>& commands, const RunLimits& limits) = 0;
+
+  // All at once, without retries or redirects.
+  virtual std::vector<absl::StatusOr<HttpResponse>> Fetch(
+      const std::vector<HttpRequest>& requests, Seconds timeout) = 0;
+  // Connects and hangs up; all end within two timeouts. OK: something listens.
+  // kUnavailable: refused. kNotFound: the name does not resolve.
+  // kDeadlineExceeded: silence, or no route.
+  virtual std::vector<absl::Status> Probe(const std::vector<Address>& addresses,
+                                          Seconds timeout) = 0;
+
+  virtual Seconds Now() = 0;  // Monotonic.
+  virtual Seconds UnixTime() = 0;
+  virtual absl::Status Sleep(Seconds duration) = 0;  // kCancelled if cut short.
+  virtual bool WasCancelled() const = 0;
+
+  // Where secrets and endpoints are read, out of a recorder's sight. Null in a
+  // replay, which has none and needs none.
+  virtual System* OffRecord() = 0;
+  virtual bool IsSimulated() const { return false; }
+
+  // Trimmed and unquoted; empty when unset.
+  std::string Env(const std::string& name);
+  // The first of `names` that is not empty, and its value.
+  std::pair<std::string, std::string> FirstEnv(const Strings& names);
+  // Trimmed; empty when the file cannot be read.
+  std::string ReadText(const std::string& path, const Filter& keep = {});
+};
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_SYSTEM_SYSTEM_H_
