@@ -1,0 +1,162 @@
+#include "credentials/credentials.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/findings.h"
+#include "base/json.h"
+#include "base/status.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+struct FileType {
+  std::string_view name;
+  std::string_view required_fields;
+};
+
+constexpr auto kFileTypes = std::to_array<FileType>({
+    {"authorized_user", "client_id,client_secret,refresh_token"},
+    {"service_account", "client_email,private_key"},
+    {"external_account", "audience,subject_token_type,token_url"},
+    {"external_account_authorized_user",
+     "client_id,client_secret,refresh_token,token_url"},
+    {"impersonated_service_account", "service_account_impersonation_url"},
+});
+
+absl::StatusOr<std::string> CheckedType(const Json& file) {
+  std::string type = Lower(Trim(TextAt(file, "type")));
+  // Colab's and Kaggle's older files have no type; TensorFlow never reads it.
+  if (type.empty() && file.contains("refresh_token")) type = "authorized_user";
+  if (type.empty() && file.contains("private_key")) type = "service_account";
+  const auto* known = std::ranges::find(kFileTypes, type, &FileType::name);
+  if (known == kFileTypes.end()) {
+    return Invalid(
+        "has no supported \"type\" (authorized_user, service_account, "
+        "external_account or impersonated_service_account)");
+  }
+  for (const std::string_view field : SplitList(known->required_fields)) {
+    if (TextAt(file, std::string(field)).empty())
+      return Invalid("lacks the field \"{}\"", field);
+  }
+  if (type == "impersonated_service_account") {
+    if (const auto inner = CheckedType(Member(file, "source_credentials"));
+        !inner.ok()) {
+      return About("has source_credentials, and that", inner.status());
+    }
+  }
+  return type;
+}
+
+std::string IdentityIn(const Json& file) {
+  const std::string url = TextAt(file, "service_account_impersonation_url");
+  if (!url.empty()) return PercentDecode(Cut(Basename(url), ":").first);
+  return file.contains("client_email") ? TextAt(file, "client_email")
+                                       : TextAt(file, "account");
+}
+
+Strings WellKnownFiles(System& system) {
+  const std::string home = system.Env("HOME");
+  const std::string gcloud = system.Env("CLOUDSDK_CONFIG");
+  const std::string colab = system.Env("DATALAB_ROOT") + "/content";
+  return {(gcloud.empty() ? home + "/.config/gcloud" : gcloud) +
+              "/application_default_credentials.json",
+          colab + "/.adc/adc.json", colab + "/adc.json",
+          home + "/gcloud_credential.json"};
+}
+
+absl::StatusOr<Credentials> LoadFile(System& system, const std::string& path) {
+  ASSIGN_OR_RETURN(const std::string text, system.ReadFile(path, {}));
+  ASSIGN_OR_RETURN(Credentials credentials, ParseCredentials(text));
+  credentials.path = path;
+  return credentials;
+}
+
+absl::StatusOr<Credentials> SearchFiles(System& system) {
+  constexpr std::string_view kVariable = "GOOGLE_APPLICATION_CREDENTIALS";
+  std::string named = system.Env(std::string(kVariable));
+  if (named.starts_with('{') || Contains(named, "PRIVATE KEY") ||
+      (IsWord(named, "+/=") && named.starts_with("ew") && named.size() > 64)) {
+    return Invalid(
+        "{} holds a key, not a path. Save the key to a file and name that.",
+        kVariable);
+  }
+  if (named.starts_with("~/")) named.replace(0, 1, system.Env("HOME"));
+  for (const std::string& path :
+       named.empty() ? WellKnownFiles(system) : Strings{named}) {
+    if (named.empty() && !system.Stat(path)) continue;
+    auto credentials = LoadFile(system, path);
+    if (credentials.ok()) return credentials;
+    return Invalid(
+        "The credentials file {}{} {}. Replace it, or run `gcloud auth "
+        "application-default login`.",
+        path, named.empty() ? "" : Format(" (from {})", kVariable),
+        Message(credentials.status()));
+  }
+  if (ParseBool(system.Env("NO_GCE_CHECK")) == true) {
+    return Error(
+        Code::kUnauthenticated,
+        "There is no credentials file, and NO_GCE_CHECK rules out the metadata "
+        "server. Run `gcloud auth application-default login`.");
+  }
+  return Credentials{};
+}
+
+}  // namespace
+
+absl::Status NoCredentials(const absl::Status& metadata_failure) {
+  const Code code = absl::IsNotFound(metadata_failure)
+                        ? Code::kUnauthenticated
+                        : metadata_failure.code();
+  return Error(
+      code,
+      "There is no credentials file, and {}. Run `gcloud auth "
+      "application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS.",
+      Message(metadata_failure));
+}
+
+std::optional<Finding> TensorFlowCannotUse(const Credentials& credentials) {
+  if (credentials.source != Credentials::Source::kFile ||
+      credentials.type == "authorized_user" ||
+      credentials.type == "service_account")
+    return std::nullopt;
+  return MakeFinding(
+      "gcs-credentials-unsupported",
+      Format(
+          "TensorFlow's gs:// file system cannot use the {} credentials in {}. "
+          "It quietly falls back to the VM's account, or to anonymous access.",
+          credentials.type, credentials.path),
+      "Give the VM's own account access, or log in as yourself: gcloud auth "
+      "application-default login");
+}
+
+absl::StatusOr<Credentials> ParseCredentials(std::string_view json) {
+  ASSIGN_OR_RETURN(const Json file, ParseJsonObject(json));
+  ASSIGN_OR_RETURN(std::string type, CheckedType(file));
+  return Credentials{.source = Credentials::Source::kFile,
+                     .identity = IdentityIn(file),
+                     .quota_project = TextAt(file, "quota_project_id"),
+                     .type = std::move(type),
+                     .project = TextAt(file, "project_id"),
+                     .json = Dump(file)};
+}
+
+absl::StatusOr<Credentials> FindCredentials(const Session& session) {
+  System* const system = session.system.OffRecord();
+  if (system == nullptr)
+    return Error(Code::kFailedPrecondition,
+                 "A capture or a simulation holds no credentials.");
+  Credentials credentials{.source = Credentials::Source::kToken};
+  if (session.options.access_token.empty()) {
+    ASSIGN_OR_RETURN(credentials, SearchFiles(*system));
+  }
+  if (std::string project = system->Env("GOOGLE_CLOUD_QUOTA_PROJECT");
+      !project.empty())
+    credentials.quota_project = std::move(project);
+  return credentials;
+}
+
+}  // namespace tpuresolve::inline v1

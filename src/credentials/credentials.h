@@ -1,0 +1,44 @@
+// Application Default Credentials: which ones, without using them yet.
+
+#ifndef TPURESOLVE_CREDENTIALS_CREDENTIALS_H_
+#define TPURESOLVE_CREDENTIALS_CREDENTIALS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "system/session.h"
+#include "tpuresolve/tpu.h"
+
+namespace tpuresolve::inline v1 {
+
+struct Credentials {
+  enum class Source { kToken, kFile, kMetadata };
+
+  Source source = Source::kMetadata;
+  std::string identity;  // Empty where the file does not tell.
+  std::string quota_project;
+  // For kFile.
+  std::string path;
+  std::string type;
+  std::string project;
+  std::string json;  // Secret.
+};
+
+// Checks the fields that the file's type needs. Errors quote none of `json`.
+absl::StatusOr<Credentials> ParseCredentials(std::string_view json);
+
+// Options::access_token; GOOGLE_APPLICATION_CREDENTIALS; gcloud's, Colab's and
+// Kaggle's files; then the metadata server. Makes no request.
+absl::StatusOr<Credentials> FindCredentials(const Session& session);
+
+// The error for a machine with no credentials file whose metadata server
+// failed.
+absl::Status NoCredentials(const absl::Status& metadata_failure);
+
+// TensorFlow's file system takes only a refresh token or a private key.
+std::optional<Finding> TensorFlowCannotUse(const Credentials& credentials);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_CREDENTIALS_CREDENTIALS_H_

@@ -1,0 +1,36 @@
+// Preemption and maintenance, as the metadata server announces them.
+
+#ifndef TPURESOLVE_METADATA_NOTICES_H_
+#define TPURESOLVE_METADATA_NOTICES_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "system/session.h"
+#include "tpuresolve/wait.h"
+
+namespace tpuresolve::inline v1 {
+
+std::string_view NoticePath(Interruption::Kind kind);
+
+// Nullopt for the values that mean "nothing is happening".
+std::optional<Interruption> ParseNotice(Interruption::Kind kind,
+                                        std::string_view value);
+
+// "PENDING from <time>", or empty if nothing is planned. Takes both of the
+// documented spellings, which the TPU API's field shares.
+std::string DescribeMaintenanceWindow(std::string_view json);
+
+struct Notices {
+  std::vector<Interruption> interruptions;
+  std::string planned_maintenance;
+};
+
+// What is announced now. A server that cannot say announces nothing.
+Notices ReadNotices(const Session& session);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_METADATA_NOTICES_H_

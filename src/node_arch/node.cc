@@ -1,0 +1,102 @@
+#include "node_arch/node.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/time/time.h"
+#include "base/json.h"
+#include "base/limits.h"
+#include "base/status.h"
+#include "metadata/notices.h"
+#include "node_arch/target.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+constexpr auto kNodeKeys = std::to_array<std::string_view>(
+    {"acceleratorConfig", "acceleratorType", "apiVersion", "health",
+     "ipAddress", "networkEndpoints", "port", "runtimeVersion", "state",
+     "upcomingMaintenance"});
+constexpr auto kEndpointKeys =
+    std::to_array<std::string_view>({"ipAddress", "port"});
+constexpr auto kFinalStates = std::to_array<std::string_view>(
+    {"DELETING", "HIDDEN", "HIDING", "PREEMPTED", "STOPPED", "STOPPING",
+     "TERMINATED", "UNKNOWN"});
+
+// apiVersion is the version that created the node, and only v2 creates VMs.
+Architecture ArchitectureOf(const Json& node) {
+  const std::string version = TextAt(node, "apiVersion");
+  if (version.starts_with("V1")) return Architecture::kTpuNode;
+  return version.starts_with("V2") || node.contains("runtimeVersion")
+             ? Architecture::kTpuVm
+             : Architecture::kTpuNode;
+}
+
+absl::Status AddEndpoint(const Json& endpoint, Node& node) {
+  // A node that is being created lists endpoints with no address yet.
+  if (TextAt(endpoint, "ipAddress").empty()) return absl::OkStatus();
+  if (node.endpoints.size() == kMaxWorkers)
+    return Invalid("it is past the limit of {} workers", kMaxWorkers);
+  ASSIGN_OR_RETURN(
+      const int port,
+      ParsePort(std::to_string(
+          IntAt(endpoint, "port").value_or(kTensorFlowWorkerPort))));
+  ASSIGN_OR_RETURN(Address address,
+                   ParseAddress(TextAt(endpoint, "ipAddress"), port));
+  node.endpoints.push_back(std::move(address));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+bool Node::IsRecoverable(Seconds unix_time, const Strings& fatal) const {
+  constexpr Seconds kRecent(90);
+  return state != "PREEMPTED" && state != "TERMINATED" &&
+         std::ranges::none_of(symptoms, [&](const Symptom& symptom) {
+           return std::ranges::count(fatal, symptom.type) > 0 &&
+                  unix_time - symptom.unix_time < kRecent;
+         });
+}
+
+absl::StatusOr<Node> ParseNode(std::string_view json) {
+  ASSIGN_OR_RETURN(const Json described, ParseJsonObject(json));
+  Node node{.architecture = ArchitectureOf(described),
+            .state = Excerpt(TextAt(described, "state")),
+            .health = Excerpt(TextAt(described, "health")),
+            .accelerator_type = Excerpt(TextAt(described, "acceleratorType")),
+            .topology = Excerpt(
+                TextAt(Member(described, "acceleratorConfig"), "topology")),
+            .planned_maintenance = DescribeMaintenanceWindow(
+                Dump(Member(described, "upcomingMaintenance")))};
+  for (const Json& endpoint : Member(described, "networkEndpoints"))
+    RETURN_IF_ERROR(AddEndpoint(endpoint, node));
+  if (node.endpoints.empty()) RETURN_IF_ERROR(AddEndpoint(described, node));
+  for (const Json& symptom : Member(described, "symptoms")) {
+    absl::Time created;
+    if (absl::ParseTime(absl::RFC3339_full, TextAt(symptom, "createTime"),
+                        &created, nullptr)) {
+      node.symptoms.push_back(
+          {TextAt(symptom, "symptomType"),
+           Seconds(static_cast<double>(absl::ToUnixSeconds(created)))});
+    }
+  }
+  return node;
+}
+
+bool CanBecomeReady(std::string_view state) {
+  return std::ranges::count(kFinalStates, state) == 0;
+}
+
+std::string KeepNodeFacts(std::string_view json) {
+  Json kept = Select(ParseJsonObject(json).value_or(Json()), kNodeKeys);
+  if (kept.contains("networkEndpoints")) {
+    for (Json& endpoint : kept["networkEndpoints"])
+      endpoint = Select(endpoint, kEndpointKeys);
+  }
+  return Dump(kept);
+}
+
+}  // namespace tpuresolve::inline v1

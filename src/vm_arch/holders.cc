@@ -1,0 +1,257 @@
+#include "vm_arch/holders.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/format.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+constexpr size_t kStartTimeField = 19;  // Counted from the one after the name.
+
+// Later fields are memory addresses, which a capture has no use for.
+std::string KeepStatStart(std::string_view text) {
+  size_t end = text.rfind(')');
+  for (size_t field = 0;
+       field < kStartTimeField + 2 && end != std::string_view::npos; ++field)
+    end = text.find(' ', end + 1);
+  return std::string(text.substr(0, end));
+}
+
+std::optional<ProcessStat> ReadProcessStat(System& system, int pid) {
+  return ParseProcessStat(
+      system.ReadText(Format("/proc/{}/stat", pid), KeepStatStart));
+}
+
+// A notebook starts commands through a shell, so all ancestors count.
+std::set<int> Ancestors(System& system, int pid) {
+  std::set<int> ancestors;
+  for (auto stat = ReadProcessStat(system, pid);
+       stat && stat->parent > 0 && ancestors.insert(stat->parent).second;) {
+    stat = ReadProcessStat(system, stat->parent);
+  }
+  return ancestors;
+}
+
+class HolderReader {
+ public:
+  explicit HolderReader(System& system)
+      : system_(system),
+        self_(system.Self()),
+        ancestors_(Ancestors(system, self_.pid)) {}
+
+  // Details stay unknown for a process that is hidden or has just ended.
+  Holder Read(int pid, std::string_view evidence) {
+    auto [entry, is_new] =
+        known_.try_emplace(pid, Holder{.pid = pid, .relation = "other"});
+    if (is_new && pid > 0) AddDetails(entry->second);
+    entry->second.evidence = evidence;
+    return entry->second;
+  }
+
+ private:
+  void AddDetails(Holder& holder) {
+    if (ancestors_.contains(holder.pid)) holder.relation = "parent";
+    if (holder.pid == self_.pid) holder.relation = "self";
+    const std::string folder = Format("/proc/{}/", holder.pid);
+    if (const auto stat = ReadProcessStat(system_, holder.pid)) {
+      holder.name = stat->name;
+      const auto uptime =
+          ParseInt64(Cut(system_.ReadText("/proc/uptime"), ".").first);
+      if (uptime && self_.clock_ticks > 0)
+        holder.age_seconds = std::max<int64_t>(
+            0, *uptime - stat->start_ticks / self_.clock_ticks);
+    }
+    const std::string uids = system_.ReadText(
+        folder + "status", KeepLines([](std::string_view line) {
+          return line.starts_with("Uid:");
+        }));
+    if (const auto fields = SplitList(uids, "\t "); fields.size() > 1) {
+      if (const auto uid = ParseInt64(fields[1]))
+        holder.user = system_.UserName(*uid);
+    }
+    holder.container = ParseContainerId(system_.ReadText(folder + "cgroup"));
+  }
+
+  System& system_;
+  ProcessInfo self_;
+  std::set<int> ancestors_;
+  std::map<int, Holder> known_;
+};
+
+std::vector<FileInfo> StatLockFiles(System& system) {
+  // Newer runtimes fall back to a folder per user, and then to the home folder.
+  std::set<std::string> paths = {
+      Format("/tmp/libtpu_lock_{}/libtpu_lockfile", system.Self().uid),
+      system.Env("HOME") + "/.libtpu_lockfile"};
+  std::vector<FileInfo> files;
+  if (const auto shared = system.Stat(kLibtpuLockFile)) {
+    files.push_back(*shared);
+    for (const std::string& folder :
+         system.ListFolder("/tmp", [](std::string_view name) {
+           return name.starts_with("libtpu_lock_");
+         })) {
+      paths.insert(Format("/tmp/{}/libtpu_lockfile", folder));
+    }
+  }
+  for (const std::string& path : paths) {
+    if (const auto file = system.Stat(path)) files.push_back(*file);
+  }
+  return files;
+}
+
+// On btrfs and overlayfs, stat reports a device that belongs to no mount and
+// that /proc/locks never shows. There the inode has to do.
+bool IsMountedDevice(System& system, const std::string& device) {
+  const std::string devices =
+      system.ReadText("/proc/self/mountinfo", [](std::string_view text) {
+        // Only the first three fields: the rest names the user's folders.
+        std::string kept;
+        for (const std::string_view line : SplitList(text, "\n")) {
+          if (const auto fields = SplitList(line, " "); fields.size() > 2)
+            kept += Format("{} {} {}\n", fields[0], fields[1], fields[2]);
+        }
+        return kept;
+      });
+  return devices.empty() || Contains(devices + "\n", Format(" {}\n", device));
+}
+
+std::set<int> LockOwners(System& system) {
+  const std::vector<FileInfo> files = StatLockFiles(system);
+  if (files.empty()) return {};  // Reading /proc/locks can take 10 ms.
+  const std::string locks =
+      system.ReadText("/proc/locks", KeepLines([&](std::string_view line) {
+                        const auto lock = ParseLockLine(line);
+                        return lock && std::ranges::count(files, lock->inode,
+                                                          &FileInfo::inode) > 0;
+                      }));
+  std::set<int> owners;
+  for (const std::string_view line : SplitList(locks, "\n")) {
+    const FileLock lock = ParseLockLine(line).value_or(FileLock{});
+    for (const FileInfo& file : files) {
+      if (file.inode == lock.inode &&
+          (file.device == lock.device || !IsMountedDevice(system, file.device)))
+        owners.insert(lock.pid);
+    }
+  }
+  return owners;
+}
+
+}  // namespace
+
+std::optional<ProcessStat> ParseProcessStat(std::string_view text) {
+  // The name may itself hold blanks and parentheses.
+  const size_t open = text.find('(');
+  const size_t close = text.rfind(')');
+  if (close == std::string_view::npos || open > close) return std::nullopt;
+  const auto fields = SplitList(text.substr(close + 1), " ");
+  if (fields.size() <= kStartTimeField) return std::nullopt;
+  return ProcessStat{std::string(text.substr(open + 1, close - open - 1)),
+                     ParseInt(fields[1]).value_or(0),
+                     ParseInt64(fields[kStartTimeField]).value_or(0)};
+}
+
+std::optional<std::string> ParseContainerId(std::string_view cgroups) {
+  constexpr size_t kIdDigits = 64;
+  constexpr size_t kShortIdDigits = 12;
+  std::optional<std::string> innermost;
+  for (const std::string_view word : SplitList(cgroups, "/-.:\n")) {
+    if (word.size() == kIdDigits &&
+        word.find_first_not_of("0123456789abcdef") == std::string_view::npos) {
+      innermost = word.substr(0, kShortIdDigits);
+    }
+  }
+  return innermost;
+}
+
+std::optional<FileLock> ParseLockLine(std::string_view line) {
+  // "1: POSIX ADVISORY WRITE 42 08:01:131 0 EOF". A waiter has "->" after the
+  // number, and flock() locks do not stop libtpu.
+  const auto fields = SplitList(line, " ");
+  if (fields.size() < 6 || (fields[1] != "POSIX" && fields[1] != "OFDLCK"))
+    return std::nullopt;
+  const auto file = SplitList(fields[5], ":");
+  if (file.size() != 3) return std::nullopt;
+  std::array<uint64_t, 3> numbers{};
+  for (size_t i = 0; i < numbers.size(); ++i)
+    std::from_chars(file[i].data(), file[i].data() + file[i].size(), numbers[i],
+                    i < 2 ? 16 : 10);
+  return FileLock{ParseInt(fields[4]).value_or(0),
+                  Format("{}:{}", numbers[0], numbers[1]), numbers[2]};
+}
+
+int FindHolders(System& system, std::vector<Chip>& chips) {
+  Strings nodes;
+  for (Chip& chip : chips) {
+    chip.holders.clear();
+    nodes.insert(nodes.end(), chip.nodes.begin(), chip.nodes.end());
+  }
+  OpenFiles open_files = system.FindOpenFiles(nodes);
+  std::set<int> lock_only = LockOwners(system);
+  if (open_files.pids.empty() && lock_only.empty()) return open_files.hidden;
+
+  HolderReader reader(system);
+  for (Chip& chip : chips) {
+    std::set<int> pids;
+    for (const std::string& node : chip.nodes)
+      pids.insert(open_files.pids[node].begin(), open_files.pids[node].end());
+    for (const int pid : pids) {
+      chip.holders.push_back(reader.Read(pid, "device"));
+      lock_only.erase(pid);
+    }
+  }
+  for (Chip& chip : chips) {
+    for (const int pid : lock_only)
+      chip.holders.push_back(reader.Read(pid, "lock"));
+  }
+  return open_files.hidden;
+}
+
+std::vector<Holder> DistinctHolders(const std::vector<Chip>& chips) {
+  std::vector<Holder> holders;
+  std::set<int> seen;
+  for (const Chip& chip : chips) {
+    for (const Holder& holder : chip.holders) {
+      if (seen.insert(holder.pid).second) holders.push_back(holder);
+    }
+  }
+  return holders;
+}
+
+std::string DescribeAge(int64_t seconds) {
+  const int64_t minutes = seconds / 60;
+  const int64_t hours = minutes / 60;
+  if (hours >= 24) return Format("{}d {}h", hours / 24, hours % 24);
+  if (hours > 0) return Format("{}h {}m", hours, minutes % 60);
+  return minutes > 0 ? Format("{}m", minutes) : Format("{}s", seconds);
+}
+
+std::string Describe(const Holder& holder) {
+  if (holder.pid == 0) return "a process in another container";
+  Strings details;
+  std::string who = Format("pid {}", holder.pid);
+  if (holder.relation != "other") {
+    details.push_back(std::exchange(who, holder.relation == "self"
+                                             ? "this process"
+                                             : "a parent of this process"));
+  }
+  if (holder.name) details.push_back(*holder.name);
+  if (holder.user) details.push_back("user " + *holder.user);
+  if (holder.age_seconds)
+    details.push_back("running for " + DescribeAge(*holder.age_seconds));
+  if (holder.container) details.push_back("container " + *holder.container);
+  return details.empty() ? who : Format("{} ({})", who, Join(details));
+}
+
+}  // namespace tpuresolve::inline v1
