@@ -1,0 +1,47 @@
+# A file may include its own layer and those before it (docs/architecture.md).
+set(layers base system topology metadata credentials vm_arch node_arch resolver doctor report survey)
+
+# Objects, so that the command can link them with another form of Abseil than
+# the one that the library's users get.
+add_library(tpuresolve_objects OBJECT)
+tpuresolve_configure(tpuresolve_objects)
+set_target_properties(tpuresolve_objects PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(layer IN LISTS layers)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cc)
+  target_sources(tpuresolve_objects PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+endforeach()
+set_source_files_properties(base/format.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(tpuresolve STATIC $<TARGET_OBJECTS:tpuresolve_objects>)
+add_library(tpuresolve::tpuresolve ALIAS tpuresolve)
+target_compile_features(tpuresolve PUBLIC cxx_std_20)
+target_include_directories(
+  tpuresolve PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(tpuresolve PUBLIC ${TPURESOLVE_ABSEIL} Threads::Threads ${CMAKE_DL_LIBS})
+
+if(NOT TPURESOLVE_BUILD_TOOLS)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cc)
+add_executable(tpu-info ${sources} $<TARGET_OBJECTS:tpuresolve_objects>)
+tpuresolve_configure(tpu-info)
+tpuresolve_static_abseil(abseil)
+target_link_libraries(tpu-info PRIVATE ${abseil} Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(tpu-info PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_options(tpu-info PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+set_target_properties(tpu-info PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(NOT SKBUILD)
+  add_library(tpuresolve_c SHARED c_api/c_api.cc)
+  tpuresolve_configure(tpuresolve_c)
+  target_link_libraries(tpuresolve_c PRIVATE tpuresolve)
+  tpuresolve_export_only(tpuresolve_c "tpuresolve_*" TPURESOLVE_1)
+  set_target_properties(
+    tpuresolve_c PROPERTIES OUTPUT_NAME tpuresolve SOVERSION 1
+                            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

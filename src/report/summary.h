@@ -1,0 +1,34 @@
+// The wording that the text, HTML and SVG forms share.
+
+#ifndef TPURESOLVE_REPORT_SUMMARY_H_
+#define TPURESOLVE_REPORT_SUMMARY_H_
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tpuresolve/topology.h"
+#include "tpuresolve/tpu.h"
+
+namespace tpuresolve::inline v1 {
+
+// What this is, in one line.
+std::string Headline(const Tpu& tpu);
+std::string Headline(const Topology& topology);
+
+// "x, y"; empty for a plain mesh.
+std::string WrappingAxes(const Topology& topology);
+
+// Its name and place, and how to address it, as labels and values.
+using Facts = std::vector<std::pair<std::string, std::string>>;
+std::string Whereabouts(const Tpu& tpu);
+Facts AddressingFacts(const Tpu& tpu);
+
+// "free", or its holders, or why it cannot be used.
+std::string ChipStatus(const Tpu& tpu, const Chip& chip);
+
+std::string Gibibytes(double bytes);  // "18.45 GiB"
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_REPORT_SUMMARY_H_

@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "base/format.h"
+#include "report/summary.h"
+#include "tpuresolve/report.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+// Mid tones and translucent fills, which read on light and on dark.
+constexpr std::string_view kTextColor = "#788088";
+constexpr std::string_view kChipColor = "#2f6fd0";
+constexpr std::string_view kLinkColor = "#8a939d";
+constexpr std::string_view kWrapColor = "#d9730d";
+constexpr std::string_view kDepthColor = "#1a9c6b";
+
+// A layer is drawn in these units, then scaled to fit the picture.
+constexpr int kPitch = 60;
+constexpr int kChip = 38;
+constexpr int kMargin = 20;
+
+constexpr double kPictureWidth = 880;
+constexpr double kEdge = 16;
+constexpr double kLayerGap = 30;
+constexpr double kLayerTitle = 20;
+constexpr int kMostLabelledChips = 256;
+
+std::string Label(double x, double y, std::string_view text,
+                  std::string_view attributes = "") {
+  return Format(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", x, y, attributes,
+                text);
+}
+
+std::string Stroke(std::string_view path, std::string_view color,
+                   double width) {
+  return Format(
+      R"(<path d="{}" fill="none" stroke="{}" stroke-width="{:.1f}"/>)", path,
+      color, width);
+}
+
+std::string Square(double x, double y, double width, double height,
+                   double radius, bool is_host) {
+  return Format(
+      R"(<rect x="{:g}" y="{:g}" width="{:g}" height="{:g}" rx="{:g}" fill="{}"{}/>)",
+      x, y, width, height, radius, is_host ? kLinkColor : kChipColor,
+      is_host ? R"( fill-opacity=".28")" : "");
+}
+
+class SlicePicture {
+ public:
+  explicit SlicePicture(const Topology& topology)
+      : topology_(topology),
+        // Pictures on one page share ids only if they share the drawing.
+        id_(Format("tpu-{}-{}-{:d}{:d}", topology.topology,
+                   *topology.host.chips, topology.wrap[0], topology.wrap[1])) {
+    const auto [x, y, z] = topology.chip_bounds;
+    const double width = x * kPitch + 2 * kMargin;
+    const double height = y * kPitch + 2 * kMargin;
+    // As many columns as make the whole about as wide as it is tall.
+    while (columns_ < std::min(z, 12) &&
+           (columns_ < 4 || columns_ * columns_ * width < z * height))
+      ++columns_;
+    const double room =
+        kPictureWidth - 2 * kEdge - (z > 1 ? (columns_ + 1) * kLayerGap : 0);
+    scale_ = std::min({1.0, room / columns_ / width, kPictureWidth / height});
+    layer_width_ = width * scale_;
+    layer_height_ = height * scale_;
+  }
+
+  std::string Draw() const {
+    const int depth = topology_.chip_bounds[2];
+    const int rows = (depth + columns_ - 1) / columns_;
+    std::string body = Label(kEdge, 26, Headline(topology_),
+                             R"(font-size="16" font-weight="bold")") +
+                       Definitions();
+    for (int z = 0; z < depth; ++z) body += Layer(z);
+    double bottom = 44 + rows * RowHeight();
+    body += Legend(bottom);
+    const double width =
+        std::max(540.0, 2 * kEdge + columns_ * layer_width_ +
+                            (depth > 1 ? (columns_ + 1) * kLayerGap : 0));
+    return Format(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{0:.0f}" height="{1:.0f}" )"
+        R"(viewBox="0 0 {0:.0f} {1:.0f}" style="max-width:100%;height:auto" role="img" font-family="sans-serif" font-size="13" fill="{2}">)"
+        "<title>{3}</title>{4}</svg>",
+        width, bottom, kTextColor, Headline(topology_), body);
+  }
+
+ private:
+  double RowHeight() const {
+    return layer_height_ + (topology_.chip_bounds[2] > 1 ? kLayerTitle + 4 : 0);
+  }
+
+  std::string Use(std::string_view part, int y) const {
+    return Format(R"(<use xlink:href="#{}-{}" y="{}"/>)", id_, part, y);
+  }
+
+  // Every layer looks the same, and is made of equal rows.
+  std::string Definitions() const {
+    const auto [width, height, depth] = topology_.chip_bounds;
+    const auto [host_width, host_height, host_depth] =
+        topology_.chips_per_host_bounds;
+    std::string hosts;
+    std::string chips;
+    std::string links;
+    std::string wraps;
+    constexpr int kHalf = kPitch / 2;
+    constexpr int kInset = (kPitch - kChip) / 2;
+    constexpr int kStub = kHalf + kMargin;
+    for (int x = 0; x < width; ++x) {
+      if (x % host_width == 0)
+        hosts += Square(x * kPitch + 4, 4, host_width * kPitch - 8,
+                        host_height * kPitch - 8, 10, true);
+      chips += Square(x * kPitch + kInset, kInset, kChip, kChip, 6, false);
+      links +=
+          Format("M{} {}v{}", x * kPitch + kHalf, kHalf, (height - 1) * kPitch);
+      if (topology_.wrap[1])
+        wraps += Format("M{0} {1}v-{2}M{0} {3}v{2}", x * kPitch + kHalf, kHalf,
+                        kStub, height * kPitch - kHalf);
+    }
+    std::string below;
+    std::string above;
+    for (int y = 0; y < height; ++y) {
+      if (y % host_height == 0) below += Use("hosts", y * kPitch);
+      above += Use("chips", y * kPitch);
+      links +=
+          Format("M{} {}h{}", kHalf, y * kPitch + kHalf, (width - 1) * kPitch);
+      if (topology_.wrap[0])
+        wraps += Format("M{1} {0}h-{2}M{3} {0}h{2}", y * kPitch + kHalf, kHalf,
+                        kStub, width * kPitch - kHalf);
+    }
+    const double line = std::min(std::max(3.0, 1.2 / scale_), kChip / 3.0);
+    return Format(
+        R"(<defs><g id="{0}-hosts">{1}</g><g id="{0}-chips">{2}</g><g id="{0}-layer">{3}{4}{5}{6}</g></defs>)",
+        id_, hosts, chips, below, Stroke(links, kLinkColor, line),
+        wraps.empty() ? "" : Stroke(wraps, kWrapColor, line * 1.3), above);
+  }
+
+  bool HasLabels() const {
+    return topology_.slice.chips <= kMostLabelledChips && scale_ > 0.55;
+  }
+
+  std::string DeviceIds(int z) const {
+    const auto [width, height, depth] = topology_.chip_bounds;
+    std::string ids;
+    for (int chip = 0; chip < width * height; ++chip) {
+      const Device device = DeviceAt(
+          topology_, (chip + z * width * height) * topology_.devices_per_chip);
+      ids += Label(device.coords[0] * kPitch + kPitch / 2.0,
+                   device.coords[1] * kPitch + kPitch / 2.0 + 6,
+                   std::to_string(device.id));
+    }
+    return Format(
+        R"(<g fill="#fff" font-size="17" text-anchor="middle">{}</g>)", ids);
+  }
+
+  std::string Layer(int z) const {
+    const int depth = topology_.chip_bounds[2];
+    const int row = z / columns_;
+    const double left =
+        kEdge + (depth > 1
+                     ? kLayerGap + (z % columns_) * (layer_width_ + kLayerGap)
+                     : 0);
+    const double top = 40 + row * RowHeight() + (depth > 1 ? kLayerTitle : 0);
+    std::string svg = Format(
+        R"svg(<g transform="translate({:.1f} {:.1f}) scale({:.4f})">{}{}</g>)svg",
+        left + kMargin * scale_, top + kMargin * scale_, scale_,
+        Use("layer", 0), HasLabels() ? DeviceIds(z) : "");
+    if (depth == 1) return svg;
+    svg += Label(left + layer_width_ / 2, top - 4, Format("z={}", z),
+                 R"(text-anchor="middle")");
+    // Arrows lead from each layer to the next, and past the ends if z wraps.
+    const auto arrow = [&](double x, bool wraps) {
+      const std::string path = Format("M{:.1f} {:.1f}h18m-6 -5l6 5l-6 5", x + 6,
+                                      top + layer_height_ / 2);
+      return wraps && !topology_.wrap[2]
+                 ? ""
+                 : Stroke(path, wraps ? kWrapColor : kDepthColor, 2.5);
+    };
+    if (z % columns_ == 0) svg += arrow(left - kLayerGap, z == 0);
+    return svg + arrow(left + layer_width_, z == depth - 1);
+  }
+
+  // Moves `y` past what it draws.
+  std::string Legend(double& y) const {
+    std::string svg;
+    const auto entry = [&](const std::string& mark,
+                           const std::string& meaning) {
+      svg += mark + Label(kEdge + 28, y + 12, meaning);
+      y += 20;
+    };
+    const auto line = [&](std::string_view color) {
+      return Stroke(Format("M{:g} {:.1f}h20", kEdge, y + 8), color, 2.5);
+    };
+    const std::string ids = topology_.devices_per_chip == 1
+                                ? ", with its device id"
+                                : ", with the first of its two device ids";
+    entry(Square(kEdge + 3, y + 1, 14, 14, 3, false),
+          "chip" + (HasLabels() ? ids : ""));
+    entry(Square(kEdge, y, 20, 16, 4, true),
+          "host; the runtime decides which worker it is");
+    if (topology_.slice.chips > 1)
+      entry(line(kLinkColor), "link in x (across) or y (down)");
+    if (topology_.chip_bounds[2] > 1)
+      entry(line(kDepthColor),
+            "links in z, from each chip to the same place in the next layer");
+    if (const std::string axes = WrappingAxes(topology_); !axes.empty())
+      entry(line(kWrapColor), "wrap-around to the opposite side, on " + axes);
+    y += 8;
+    return svg;
+  }
+
+  const Topology& topology_;
+  std::string id_;
+  int columns_ = 1;
+  double scale_ = 1;
+  double layer_width_ = 0;
+  double layer_height_ = 0;
+};
+
+}  // namespace
+
+std::string ToSvg(const Topology& topology) {
+  return SlicePicture(topology).Draw();
+}
+
+}  // namespace tpuresolve::inline v1

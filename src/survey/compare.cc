@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "base/findings.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "tpuresolve/survey.h"
+#include "vm_arch/holders.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+using Traits = std::map<std::string, std::string>;
+
+std::string NumberOrUnknown(const std::optional<int>& number) {
+  return number ? std::to_string(*number) : "unknown";
+}
+
+// Packages are compared only if every host has looked for them.
+std::set<std::string> ComparablePackages(
+    const std::vector<HostReport>& reports) {
+  std::set<std::string> names;
+  for (const HostReport& report : reports) {
+    if (report.tpu.local && !report.tpu.sources.contains("packages")) return {};
+    for (const auto& [name, version] : report.tpu.packages) names.insert(name);
+  }
+  return names;
+}
+
+// A plain report has the holders, but no finding about them.
+Findings ProblemsOf(const Tpu& tpu) {
+  Findings problems = tpu.findings;
+  std::erase_if(problems, [](const Finding& finding) {
+    return finding.severity == Severity::kInfo;
+  });
+  if (const auto holders = DistinctHolders(tpu.chips);
+      !holders.empty() && !HasFinding(problems, "tpu-busy")) {
+    AddFinding(problems, "tpu-busy",
+               Format("The TPU is in use by {}.", Describe(holders.front())),
+               "tpu-info doctor  # on that host");
+  }
+  return problems;
+}
+
+Traits TraitsOf(const Tpu& tpu, const std::set<std::string>& packages) {
+  std::set<std::string> codes;
+  for (const Finding& problem : ProblemsOf(tpu)) codes.insert(problem.code);
+  Traits traits = {{"problems", codes.empty()
+                                    ? "none"
+                                    : Join({codes.begin(), codes.end()})}};
+  if (tpu.architecture == Architecture::kNone) {
+    traits["type"] = codes.empty() ? "no TPU" : "unknown";
+    return traits;
+  }
+  traits.insert({{"type", tpu.accelerator_type.value_or("unknown")},
+                 {"topology", tpu.topology.value_or("unknown")},
+                 {"chips", NumberOrUnknown(tpu.host.chips)},
+                 {"accelerators", NumberOrUnknown(tpu.num_accelerators)}});
+  for (const std::string& name : packages)
+    traits[name] =
+        tpu.packages.contains(name) ? tpu.packages.at(name) : "not installed";
+  return traits;
+}
+
+std::vector<HostGroup> GroupHosts(const std::vector<HostReport>& reports) {
+  const std::set<std::string> packages = ComparablePackages(reports);
+  std::map<Traits, size_t> positions;
+  std::vector<HostGroup> groups;
+  for (const HostReport& report : reports) {
+    const auto [entry, is_new] =
+        positions.try_emplace(TraitsOf(report.tpu, packages), groups.size());
+    if (is_new) groups.push_back({.traits = entry->first});
+    groups[entry->second].hosts.push_back(report.host);
+  }
+  // Of equal groups, a healthy one is the norm.
+  std::ranges::stable_sort(groups, std::greater(), [](const HostGroup& group) {
+    return std::pair(group.hosts.size(), group.traits.at("problems") == "none");
+  });
+  return groups;
+}
+
+void ReportOddGroups(Comparison& comparison) {
+  for (size_t i = 1; i < comparison.groups.size(); ++i) {
+    const Traits& usual = comparison.groups.front().traits;
+    Strings differences;
+    for (const auto& [trait, value] : comparison.groups[i].traits) {
+      const auto common = usual.find(trait);
+      if (common != usual.end() && common->second != value)
+        differences.push_back(
+            Format("{}: {} (others: {})", trait, value, common->second));
+    }
+    AddFinding(comparison.findings, "worker-differs",
+               Format("{}: {}.", Join(comparison.groups[i].hosts),
+                      Join(differences, "; ")),
+               "Give every worker the same packages and settings; `tpu-info "
+               "doctor` there tells more.");
+  }
+}
+
+// One finding per code, with the first host's evidence and fix.
+void ReportProblems(const std::vector<HostReport>& reports,
+                    Findings& findings) {
+  std::map<std::string, std::pair<Finding, Strings>> by_code;
+  for (const HostReport& report : reports) {
+    for (const Finding& problem : ProblemsOf(report.tpu)) {
+      Strings& hosts = by_code.try_emplace(problem.code, problem, Strings())
+                           .first->second.second;
+      if (hosts.empty() || hosts.back() != report.host)
+        hosts.push_back(report.host);
+    }
+  }
+  for (auto& [code, entry] : by_code) {
+    auto& [finding, hosts] = entry;
+    finding.message =
+        Format("On {}{}: {}", Join(hosts),
+               hosts.size() > 1 ? ", as on the first" : "", finding.message);
+    findings.push_back(std::move(finding));
+  }
+}
+
+void ReportWorkerIds(const std::vector<HostReport>& reports,
+                     Findings& findings) {
+  std::map<std::tuple<int, int, int>, Strings> claims;
+  std::optional<int> expected;
+  for (const auto& [host, tpu] : reports) {
+    // Containers of one host share a worker id, and differ in rank.
+    if (tpu.worker_id)
+      claims[{tpu.slice_id, *tpu.worker_id,
+              tpu.process_hosts.empty() ? 0 : tpu.launch.rank.value_or(0)}]
+          .push_back(host);
+    if (!expected) expected = tpu.slice.hosts;
+  }
+  for (const auto& [place, hosts] : claims) {
+    // Single hosts that are compared with each other are all worker 0.
+    if (hosts.size() < 2 || expected == 1) continue;
+    AddFinding(findings, "env-inconsistent",
+               Format("{} each claim worker id {}: a duplicate worker id.",
+                      Join(hosts, " and "), std::get<1>(place)),
+               "Give each host its own TPU_WORKER_ID, or unset it so that the "
+               "metadata decides.");
+  }
+  if (expected > std::ssize(reports)) {
+    AddFinding(findings, "reports-missing",
+               Format("The slice has {} hosts, and only {} were compared.",
+                      *expected, reports.size()));
+  }
+}
+
+}  // namespace
+
+Comparison Compare(const std::vector<HostReport>& reports) {
+  Comparison comparison{.groups = GroupHosts(reports)};
+  ReportOddGroups(comparison);
+  ReportProblems(reports, comparison.findings);
+  ReportWorkerIds(reports, comparison.findings);
+  SortFindings(comparison.findings);
+  return comparison;
+}
+
+}  // namespace tpuresolve::inline v1

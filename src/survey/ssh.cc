@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/findings.h"
+#include "resolver/open_session.h"
+#include "survey/saved_reports.h"
+#include "tpuresolve/survey.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+Command DoctorOverSsh(const SshOptions& ssh, const std::string& host,
+                      Seconds timeout) {
+  Command command{ssh.ssh};
+  // No prompt can be answered for many hosts at once. The user's own -o
+  // options come first, and so win.
+  command.arguments.insert(command.arguments.end(),
+                           {"-o", "BatchMode=yes", "-o",
+                            Format("ConnectTimeout={:.0f}",
+                                   std::clamp(timeout.count() / 2, 1.0, 600.0)),
+                            "--", host, ssh.remote_command + " doctor --json"});
+  return command;
+}
+
+Tpu ReportOverSsh(const std::string& host,
+                  const absl::StatusOr<CommandResult>& result) {
+  constexpr int kCommandNotFound = 127;
+  if (result.ok()) {
+    if (auto reports = ExtractReports(result->output); reports.ok())
+      return std::move(reports->front());
+  }
+  std::string cause = "ssh " + Message(result.status());
+  if (result.ok()) {
+    const auto lines = SplitList(result->errors, "\n");
+    cause = Format(
+        "ssh ended with status {} and no report{}", result->exit_status,
+        lines.empty() ? "" : Format(" ({})", Excerpt(lines.back(), 200)));
+  }
+  const bool not_installed =
+      result.ok() && result->exit_status == kCommandNotFound;
+  return {
+      .findings = {
+          not_installed
+              ? MakeFinding("report-failed", cause + ".",
+                            "Install tpuresolve on every worker, or name its "
+                            "path with --remote-command.")
+              : MakeFinding("worker-unreachable", cause + ".",
+                            Format("ssh {} true  # must work without a prompt",
+                                   ShellQuote(host)))}};
+}
+
+}  // namespace
+
+absl::StatusOr<Tpu> SurveyOverSsh(Tpu tpu, const SshOptions& ssh,
+                                  const Options& options) {
+  if (ssh.ssh.empty() || ssh.parallelism < 1)
+    return Invalid("ssh needs a program and a parallelism of 1 or more.");
+  return WithSession(
+      options, [&](const Session& session) -> absl::StatusOr<Tpu> {
+        if (session.system.OffRecord() == nullptr || tpu.workers.empty()) {
+          return Error(Code::kFailedPrecondition,
+                       "There are no live workers to ssh to.");
+        }
+        const Seconds timeout = session.Timeout(kSshTimeout);
+        std::vector<Command> commands;
+        for (const std::string& host : tpu.workers)
+          commands.push_back(DoctorOverSsh(ssh, host, timeout));
+        const auto results = session.system.Run(
+            commands, {timeout, ssh.parallelism, ssh.progress});
+        if (absl::IsNotFound(results.front().status()))
+          return About(ssh.ssh.front(), results.front().status());
+        std::vector<HostReport> reports;
+        for (size_t i = 0; i < results.size(); ++i)
+          reports.push_back(
+              {tpu.workers[i], ReportOverSsh(tpu.workers[i], results[i])});
+        Comparison comparison = Compare(reports);
+        tpu.host_groups = std::move(comparison.groups);
+        tpu.findings.insert(tpu.findings.end(), comparison.findings.begin(),
+                            comparison.findings.end());
+        SortFindings(tpu.findings);
+        return std::move(tpu);
+      });
+}
+
+}  // namespace tpuresolve::inline v1
