@@ -1,0 +1,119 @@
+# Each target installs what it needs. `make run` and `make test` are the two to know.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PYTEST := $(BIN)/python -m pytest
+ISOLATED := scripts/without-network
+
+BUILD_PACKAGES := g++ cmake ninja-build ccache libabsl-dev libcli11-dev libcurl4-openssl-dev \
+  libfmt-dev libprotozero-dev libssl-dev nlohmann-json3-dev
+PYTHON_PACKAGES := python3-dev python3-venv
+TEST_PACKAGES := catch2 git iproute2 openssh-client openssh-server pkg-config
+CXX_FILES = $(shell find include src python tests examples benchmarks \
+  -name '*.h' -o -name '*.cc' -o -name '*.c')
+
+export CMAKE_CXX_COMPILER_LAUNCHER := ccache
+# Lets the folders under build/ share their objects.
+export CCACHE_BASEDIR := $(CURDIR)
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
+
+.NOTPARALLEL:
+.PHONY: run build package test lint format sanitize wheel test-wheel test-gcs-config \
+  test-torchrun test-jvm fuzz bench clean
+
+run: build
+	@echo
+	@build/release/tpu-info
+	@if build/release/tpu-info --json | grep -q '"architecture": "none"'; then \
+	  echo; build/release/tpu-info --simulate v5e-16; fi
+
+build:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	@cmake --preset release >/dev/null
+	@cmake --build build/release
+
+$(VENV)/.ready: tests/requirements.txt
+	@scripts/install-packages $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -r tests/requirements.txt
+	@touch $@
+
+package: $(VENV)/.ready
+	$(BIN)/pip install --quiet --force-reinstall --no-build-isolation -C build-dir=build/python .
+
+test: build package
+	@scripts/install-packages $(TEST_PACKAGES)
+	cmake --preset test >/dev/null && cmake --build build/test
+	$(ISOLATED) ctest --test-dir build/test --output-on-failure
+	$(PYTEST) tests/packaging
+	$(ISOLATED) $(PYTEST) tests/cli tests/python tests/frameworks
+
+lint: $(VENV)/.ready
+	@scripts/install-packages $(TEST_PACKAGES) clang-format clang-tidy
+	clang-format --dry-run -Werror $(CXX_FILES)
+	$(BIN)/ruff check . && $(BIN)/ruff format --check .
+	$(BIN)/mypy
+	scripts/clang-tidy
+
+format: $(VENV)/.ready
+	clang-format -i $(CXX_FILES)
+	$(BIN)/ruff format . && $(BIN)/ruff check --fix .
+
+sanitize: package
+	@scripts/install-packages $(TEST_PACKAGES)
+	cmake --preset asan >/dev/null && cmake --build build/asan
+	$(ISOLATED) ctest --test-dir build/asan --output-on-failure
+	TPU_INFO=build/asan/tpu-info $(ISOLATED) $(PYTEST) tests/cli
+	cmake --preset tsan >/dev/null && cmake --build build/tsan --target threads
+	THREADS_PROGRAM=build/tsan/tests/threads $(ISOLATED) $(PYTEST) tests/cli/test_threads.py
+
+wheel: $(VENV)/.ready
+	rm -rf build/wheel dist
+	$(BIN)/pip wheel --quiet --no-build-isolation -C build-dir=build/python -w build/wheel .
+	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair -w dist build/wheel/*.whl
+
+# The proofs below are too slow or too large for every run.
+
+test-wheel: wheel
+	@scripts/install-packages debootstrap iproute2
+	$(PYTEST) tests/proofs/test_minimal_debian.py
+
+build/gcs-config/.ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet tensorflow-cpu==2.16.1 tensorflow-gcs-config==2.16.1 pytest cryptography
+	@touch $@
+
+test-gcs-config: build/gcs-config/.ready wheel
+	build/gcs-config/bin/pip install --quiet --force-reinstall dist/*.whl
+	$(ISOLATED) build/gcs-config/bin/python -m pytest tests/proofs/test_gcs_config.py
+
+build/torch/.ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet torch numpy
+	@touch $@
+
+test-torchrun: build/torch/.ready package
+	$(ISOLATED) $(PYTEST) tests/proofs/test_torchrun.py
+
+test-jvm: build package
+	@scripts/install-packages default-jdk-headless libjna-java
+	$(ISOLATED) $(PYTEST) tests/proofs/test_jvm.py
+
+FUZZ_SECONDS ?= 300
+fuzz:
+	@scripts/install-packages $(BUILD_PACKAGES) clang libclang-rt-dev
+	cmake --preset fuzz >/dev/null && cmake --build build/fuzz
+	scripts/fuzz $(FUZZ_SECONDS)
+
+build/google/.ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet tpu-info==0.14.2
+	@touch $@
+
+bench: build/google/.ready package
+	@scripts/install-packages iproute2 hyperfine time
+	$(ISOLATED) env PYTHONPATH=tests $(BIN)/python -m benchmarks $(BENCH_FLAGS)
+
+clean:
+	rm -rf build dist $(VENV)

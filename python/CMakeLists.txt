@@ -1,0 +1,14 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS extension/*.cc)
+# A domain of its own keeps it apart from JAX's nanobind.
+nanobind_add_module(_native NB_DOMAIN tpuresolve NB_SUPPRESS_WARNINGS ${sources})
+tpuresolve_configure(_native)
+target_link_libraries(_native PRIVATE tpuresolve)
+tpuresolve_export_only(_native PyInit__native)
+
+install(TARGETS _native LIBRARY DESTINATION tpuresolve)
+install(TARGETS tpu-info RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+# Google's package may overwrite the copy on the path; `python -m` runs this one.
+install(TARGETS tpu-info RUNTIME DESTINATION tpuresolve/bin)

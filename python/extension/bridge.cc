@@ -1,0 +1,93 @@
+#include "bridge.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+#include "report/printable.h"
+#include "system/deadline.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+using TextOption = std::pair<std::string_view, std::string Options::*>;
+constexpr auto kTextOptions =
+    std::to_array<TextOption>({{"tpu", &Options::target},
+                               {"zone", &Options::zone},
+                               {"project", &Options::project},
+                               {"job_name", &Options::job_name},
+                               {"capture_file", &Options::capture_file},
+                               {"simulate", &Options::simulate},
+                               {"python", &Options::python},
+                               {"access_token", &Options::access_token}});
+
+void SetOption(const std::string& key, nb::handle value, Options& options) {
+  const auto* text = std::ranges::find(kTextOptions, key, &TextOption::first);
+  if (text == kTextOptions.end() && key != "timeout" && key != "python_path" &&
+      key != "tokens") {
+    throw nb::type_error(
+        Format("unexpected keyword argument '{}'", key).c_str());
+  }
+  if (value.is_none()) return;
+  if (text != kTextOptions.end()) {
+    // Takes str, bytes and paths.
+    const auto bytes =
+        nb::cast<nb::bytes>(nb::module_::import_("os").attr("fsencode")(value));
+    (options.*text->second).assign(bytes.c_str(), bytes.size());
+  } else if (key == "timeout") {
+    options.timeout = Seconds(static_cast<double>(nb::float_(value)));
+  } else if (key == "python_path") {
+    options.python_path = nb::cast<std::vector<std::string>>(value);
+  } else {
+    options.token_cache = nb::cast<SharedTokens&>(value).cache;
+  }
+}
+
+bool OnMainThread() { return gettid() == getpid(); }
+
+}  // namespace
+
+Options ToOptions(const nb::dict& keywords) {
+  Options options;
+  for (const auto& [key, value] : keywords)
+    SetOption(nb::cast<std::string>(key), value, options);
+  // Python handles signals on its main thread alone. Taking the GIL is slow
+  // beside busy threads, so it is done only now and then.
+  if (!OnMainThread()) return options;
+  options.cancelled = [next = MonotonicNow() + Seconds(0.04)]() mutable {
+    if (MonotonicNow() < next) return false;
+    const nb::gil_scoped_acquire lock;
+    next = MonotonicNow() + Seconds(0.04);
+    return PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0;
+  };
+  return options;
+}
+
+void RaiseIfError(const absl::Status& status) {
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  if (status.ok()) return;
+  const nb::object type =
+      nb::module_::import_("tpuresolve._errors")
+          .attr(absl::IsInvalidArgument(status) ? "InvalidArgumentError"
+                                                : "TpuResolveError");
+  PyErr_SetObject(type.ptr(), type(Printable(Message(status)),
+                                   absl::StatusCodeToString(status.code()))
+                                  .ptr());
+  throw nb::python_error();
+}
+
+}  // namespace tpuresolve::inline v1
+
+NB_MODULE(_native, module) {
+  // Objects that daemon threads still hold at exit are not worth a message.
+  nanobind::set_leak_warnings(false);
+  module.attr("VERSION") = TPURESOLVE_VERSION;
+  tpuresolve::BindReports(module);
+  tpuresolve::BindClient(module);
+}

@@ -1,0 +1,102 @@
+"""Helpers around TensorFlow: its GCS credentials, and keeping it off the chips."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tpuresolve import _native
+from tpuresolve._errors import TpuResolveError
+from tpuresolve._resolver import TPUClusterResolver
+
+
+@contextlib.contextmanager
+def hide_tpu() -> Iterator[None]:
+    """Keeps an import from taking the chips, through the runtime's own TPU_LOAD_LIBRARY=0.
+
+        with tpuresolve.hide_tpu():
+            import tensorflow  # for tf.data; JAX still gets the TPU
+
+    It cannot release chips that an earlier import has taken.
+    """
+    before = os.environ.get("TPU_LOAD_LIBRARY")
+    os.environ["TPU_LOAD_LIBRARY"] = "0"
+    try:
+        yield
+    finally:
+        if before is None:
+            os.environ.pop("TPU_LOAD_LIBRARY", None)
+        else:
+            os.environ["TPU_LOAD_LIBRARY"] = before
+
+
+@dataclass(frozen=True)
+class GcsSetup:
+    """What `configure_gcs()` did: the devices that it ran on, and why."""
+
+    devices: list[str]
+    message: str
+
+
+def configure_gcs(
+    resolver: TPUClusterResolver | None = None,
+    credentials: str | Mapping[str, Any] | None = None,
+    block_cache: Any = None,
+) -> GcsSetup:
+    """Gives TensorFlow's `gs://` file system credentials, in every process that reads it.
+
+    It replaces `tensorflow_gcs_config.configure_gcs_from_colab_auth()`, and needs that package.
+    Call it before the first `gs://` access and, with remote workers, after connecting to them.
+    TensorFlow sends the credentials to those workers unencrypted.
+
+    Args:
+        resolver: Whose devices to configure; by default, the TPU that is found.
+        credentials: JSON text or a dict; by default, the default credentials.
+        block_cache: A `tensorflow_gcs_config.BlockCacheParams`.
+    """
+    given = json.dumps(dict(credentials)) if isinstance(credentials, Mapping) else credentials
+    secret, origin = _native.credentials_for_tensorflow(given or "")
+    if not secret and block_cache is None:
+        message = (
+            "No GCS credentials to set: there is no credentials file, so each machine uses its "
+            "own service account. `tpu-info gcs gs://BUCKET` shows what this one may do."
+        )
+        logging.getLogger("tpuresolve").warning(message)
+        return GcsSetup([], message)
+
+    if resolver is None:
+        resolver = TPUClusterResolver(None if _native.is_available({}) else "local")
+    # The client reads GCS too, if only to list files.
+    devices = list(dict.fromkeys([*resolver.gcs_devices(), _native.local_device_name("CPU", 0)]))
+    for device in devices:
+        _run_gcs_ops(device, secret, block_cache)
+    what = f"the credentials in {origin}" if secret else "the block cache"
+    return GcsSetup(devices, f"Set {what} on {', '.join(devices)}.")
+
+
+def _run_gcs_ops(device: str, secret: str, block_cache: Any) -> None:
+    try:
+        import tensorflow as tf
+        import tensorflow_gcs_config
+    except ImportError as error:
+        raise TpuResolveError(
+            f"configure_gcs() needs tensorflow-gcs-config and the TensorFlow of the same version: {error}",
+            "FAILED_PRECONDITION",
+        ) from error
+    try:
+        # The scope waits for a remote op, whose error would otherwise come up later.
+        with tf.experimental.async_scope():
+            tensorflow_gcs_config.configure_gcs(secret or None, block_cache, device=device)
+    except tf.errors.OpError as error:
+        # The op may quote its input, so neither its text nor the exception is passed on whole.
+        reason = error.message.replace(secret, "(credentials)") if secret else error.message
+    else:
+        return
+    if "unknown device" in reason:
+        reason = "call tf.config.experimental_connect_to_cluster(resolver) first"
+    raise TpuResolveError(f"GCS could not be set up on {device}: {reason}", "FAILED_PRECONDITION")
