@@ -97,7 +97,8 @@ test-torchrun: build/torch/.ready package
 	$(ISOLATED) $(PYTEST) tests/proofs/test_torchrun.py
 
 test-jvm: build package
-	@scripts/install-packages default-jdk-headless libjna-java
+	@scripts/install-packages default-jre-headless libjna-java
+	$(BIN)/pip install --quiet jpype1
 	$(ISOLATED) $(PYTEST) tests/proofs/test_jvm.py
 
 FUZZ_SECONDS ?= 300

@@ -85,7 +85,7 @@ def _run_gcs_ops(device: str, secret: str, block_cache: Any) -> None:
         import tensorflow_gcs_config
     except ImportError as error:
         raise TpuResolveError(
-            f"configure_gcs() needs tensorflow-gcs-config and the TensorFlow of the same version: {error}",
+            f"configure_gcs() needs tensorflow-gcs-config and its TensorFlow version: {error}",
             "FAILED_PRECONDITION",
         ) from error
     try:

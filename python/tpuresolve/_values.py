@@ -131,7 +131,7 @@ class RemoteWorker(_Value):
 
 @dataclass(frozen=True)
 class Tpu(_Value):
-    """The report. A fact that could not be established is None; `sources` says what gave the rest."""
+    """The report. An unknown fact is None, and `sources` says what gave the rest."""
 
     schema: int
     simulated: bool

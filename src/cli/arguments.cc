@@ -329,7 +329,7 @@ class Parser {
     if (!options.simulate.empty())
       RETURN_IF_ERROR(SimulateHost(options.simulate).status());
     if (!Unquote(options.target).empty())
-      RETURN_IF_ERROR(ParseTarget(options.target, "argument").status());
+      RETURN_IF_ERROR(ParseTarget(options.target, kArgumentSource).status());
     for (const std::string& place : {options.zone, options.project}) {
       if (!Trim(place).empty() && !IsWord(Trim(place), "-_.:/"))
         return Invalid("\"{}\" is not a zone or a project.", Excerpt(place));

@@ -93,11 +93,8 @@ class Signals {
   sigset_t awaited_{};
 };
 
-// Jupyter runs commands on a terminal that obeys colours and nothing else.
-bool InNotebook() {
-  return std::getenv("JPY_PARENT_PID") != nullptr &&
-         std::getenv("JUPYTER_SERVER_ROOT") == nullptr;
-}
+// A Jupyter kernel runs commands on a terminal that obeys only colours.
+bool InNotebook() { return std::getenv("JPY_PARENT_PID") != nullptr; }
 
 }  // namespace
 

@@ -77,9 +77,11 @@ std::vector<int> FindUsers(const Session& session, Tpu& tpu) {
   tpu.sources["holders"] = "/proc";
   DropFindings("holders-hidden", tpu);
   if (hidden > 0) {
-    AddFinding(tpu.findings, "holders-hidden",
-               "Some processes cannot be inspected, so a job that takes no "
-               "lock may be missed. Run as root to see all.");
+    AddFinding(
+        tpu.findings, "holders-hidden",
+        Format("Some processes cannot be inspected, so a job that takes no "
+               "lock may be missed. Seeing all takes {}.",
+               session.system.Self().uid == 0 ? "CAP_SYS_PTRACE" : "root"));
   }
   return ListeningMetricsPorts(session);
 }

@@ -11,8 +11,6 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-constexpr std::string_view kArgument = "argument";
-
 // Node names have no dots or colons, so whatever has one is an address.
 bool IsPlainName(std::string_view text) { return IsWord(text, "-_"); }
 
@@ -75,7 +73,7 @@ absl::StatusOr<Target> FirstNamedTarget(const Session& session,
                                         bool chips_attached) {
   System& system = session.system;
   if (!Unquote(session.options.target).empty())
-    return ParseTarget(session.options.target, kArgument);
+    return ParseTarget(session.options.target, kArgumentSource);
   if (const Hint list =
           HintFromVariables(system, {"KUBE_GOOGLE_CLOUD_TPU_ENDPOINTS"}))
     return ParseAddressVariable(list);
@@ -143,7 +141,7 @@ bool DrivesRemoteWorkers(System& system) {
 }
 
 std::string Describe(const Target& target) {
-  return target.source == kArgument
+  return target.source == kArgumentSource
              ? Excerpt(target.text)
              : Format("{}={}", target.source, Excerpt(target.text));
 }

@@ -12,6 +12,7 @@
 namespace tpuresolve::inline v1 {
 
 inline constexpr int kTensorFlowWorkerPort = 8470;
+inline constexpr std::string_view kArgumentSource = "argument";
 
 // "host:port" for each item of "grpc://a:1, b, [::1]:2".
 absl::StatusOr<Strings> ParseWorkerAddresses(std::string_view text);

@@ -68,7 +68,7 @@ absl::StatusOr<std::map<std::string, std::string>> ConfineToHost(
     std::iota(chips.begin(), chips.end(), 0);
   }
   std::ranges::sort(chips);
-  chips.erase(std::ranges::unique(chips).begin(), chips.end());
+  chips.erase(std::unique(chips.begin(), chips.end()), chips.end());
   RETURN_IF_ERROR(CheckSubset(chips, present));
 
   const int count = static_cast<int>(chips.size());

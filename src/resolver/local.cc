@@ -46,6 +46,7 @@ void CountDevices(const LocalChips& local, Tpu& tpu) {
   for (int index = 0; index < tpu.num_accelerators.value_or(0); ++index)
     tpu.logical_devices.push_back(LocalDeviceName("TPU", index));
   tpu.sources["chips"] = tpu.sources["host"] = kPciDevices;
+  tpu.sources["master"] = tpu.sources["gcs_devices"] = "the chips are local";
   tpu.sources["num_accelerators"] = tpu.sources["logical_devices"] =
       local.narrowed_by.empty() ? "/dev" : local.narrowed_by;
 }
@@ -73,9 +74,7 @@ void ExplainGaps(const absl::Status& metadata, bool skipped, Tpu& tpu) {
   std::string cause = "the metadata server does not describe it";
   if (skipped) cause = "TPU_SKIP_MDS_QUERY rules out the metadata server";
   if (!metadata.ok()) cause = Message(metadata);
-  if (metadata.ok() && (tpu.accelerator_type && (!skipped || tpu.topology)))
-    return;
-  if (metadata.ok() && !tpu.generation) return;
+  if (metadata.ok() && (tpu.accelerator_type || !tpu.generation)) return;
   AddFinding(
       tpu.findings, "metadata-unavailable",
       Format("The slice {}: {}.",

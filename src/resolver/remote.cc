@@ -29,6 +29,20 @@ void ReportUnevenWorkers(const std::map<int, Strings>& by_count, int usual,
   }
 }
 
+absl::Status NoWorkerAnswers(const Target& target, const Strings& addresses,
+                             const absl::Status& first) {
+  const bool typed = target.source == kArgumentSource;
+  const std::string subject = typed && target.kind == Target::Kind::kAddresses
+                                  ? "The"
+                                  : Describe(target) + ": the";
+  return Error(
+      first.code(),
+      "{} worker at {} {}{}. Check that the TPU is running; on a TPU VM, {}.",
+      subject, addresses.front(), Message(first),
+      addresses.size() > 1 ? ", and no other answered" : "",
+      typed ? "use \"local\"" : "unset " + target.source);
+}
+
 absl::Status DialWorkers(const Session& session, const Target& target,
                          const Strings& addresses, Tpu& tpu) {
   auto lists = ListWorkerDevices(session, addresses);
@@ -55,14 +69,7 @@ absl::Status DialWorkers(const Session& session, const Target& target,
         worker.address);
   }
   if (by_count.empty()) {
-    const absl::Status& failure = lists.front().status();
-    return Error(failure.code(),
-                 "{}: the worker at {} {}{}. Check that the TPU is running; on "
-                 "a TPU VM, {}.",
-                 Describe(target), addresses.front(), Message(failure),
-                 addresses.size() > 1 ? ", and no other answered" : "",
-                 target.source == "argument" ? "use \"local\""
-                                             : "unset " + target.source);
+    return NoWorkerAnswers(target, addresses, lists.front().status());
   }
   for (const auto& [failure, failed] : by_failure) {
     AddFinding(tpu.findings, failure.first,
@@ -176,7 +183,7 @@ absl::StatusOr<Tpu> ResolveRemote(const Session& session, Target target,
   if (!ready) return tpu;
 
   AddressWorkers(session.options.job_name, addresses, tpu);
-  tpu.sources["master"] = tpu.sources["workers"];
+  tpu.sources["master"] = tpu.sources["gcs_devices"] = tpu.sources["workers"];
   if (tpu.architecture == Architecture::kTpuVm && !drives_vms) {
     AddFinding(
         tpu.findings, "remote-tpu-vm",

@@ -151,11 +151,14 @@ class MemberJudge {
     tpu_.slice_id = slice_id.value_or(0);
     const bool multislice = tpu_.num_slices > 1;
     if (alone_ && (!multislice || tpu_.slice.hosts != 1)) {
+      tpu_.sources["launch"] = layers_.front().process_bounds.source;
       tpu_.launch = {
           0, 1, tpu_.workers.size() == 1 ? tpu_.workers.front() : "localhost"};
       return;
     }
     Launch& launch = tpu_.launch;
+    if (tpu_.slice.hosts)
+      tpu_.sources["launch"] = "the workers and the worker id";
     const std::optional<int> processes =
         tpu_.process_hosts.empty()
             ? tpu_.slice.hosts

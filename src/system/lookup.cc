@@ -89,9 +89,9 @@ Answer AskForHost(const std::string& host) {
                 nullptr, 0, NI_NUMERICHOST);
     addresses.emplace_back(text.data());
   }
-  std::ranges::stable_partition(addresses, [](const std::string& address) {
-    return !Contains(address, ":");
-  });
+  std::stable_partition(
+      addresses.begin(), addresses.end(),
+      [](const std::string& address) { return !Contains(address, ":"); });
   return addresses;
 }
 

@@ -110,8 +110,8 @@ absl::StatusOr<AcceleratorType> ParseAcceleratorType(std::string_view text) {
   const std::string_view size = Trim(SplitType(text).second);
   const bool is_count = !size.empty() && size.find_first_not_of("0123456789") ==
                                              std::string_view::npos;
-  if (type.generation == nullptr ||
-      (!is_count && !Contains(Lower(size), "x"))) {
+  const bool is_shape = Contains(Lower(size), "x") || Contains(size, "×");
+  if (type.generation == nullptr || (!is_count && !is_shape)) {
     return Invalid(
         "\"{}\" is not an accelerator type such as v3-8, v4-32, v5litepod-16, "
         "v5p-128, v6e-8 or tpu7x-8",

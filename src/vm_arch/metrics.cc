@@ -197,8 +197,11 @@ class RuntimeReading {
     const int devices =
         host_.chips *
         (host_.generation == nullptr ? 1 : host_.generation->devices_per_chip);
-    if (host_.listening_ports.size() > 1 && std::ssize(rows) > devices)
-      rows.erase(std::ranges::unique(rows, {}, id_of).begin(), rows.end());
+    if (host_.listening_ports.size() < 2 || std::ssize(rows) <= devices) return;
+    const auto same_device = [&](const Row& a, const Row& b) {
+      return id_of(a) == id_of(b);
+    };
+    rows.erase(std::unique(rows.begin(), rows.end(), same_device), rows.end());
   }
 
   void AddDeviceRows(const MetricQuery& query, size_t port,

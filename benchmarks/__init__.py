@@ -1,0 +1,1 @@
+"""`make bench`: tpuresolve beside its peers, and at scale, on made-up hosts."""

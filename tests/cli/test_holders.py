@@ -1,0 +1,87 @@
+"""Real processes that hold a made-up host's nodes and lock."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from support import TPU_INFO, rpc
+from support.host import codes, slice_variables
+
+
+@pytest.fixture
+def host(make_host):
+    return make_host("v5e", env=slice_variables("v5e-4"))
+
+
+def test_each_chip_has_its_own_holder(host):
+    job = host.hold("\x1b[2Jtrain", nodes=host.nodes[2:])
+    chips = host.report()["chips"]
+    assert [[holder["pid"] for holder in chip["holders"]] for chip in chips] == [
+        [],
+        [],
+        [job.pid],
+        [job.pid],
+    ]
+    assert chips[2]["holders"][0]["user"] == "root"
+    assert host.tpu_info("--process").stdout.splitlines()[3].split() == [
+        "/dev/vfio/2",
+        str(job.pid),
+        "root",
+        r"\x1b[2Jtrain",
+    ]
+
+
+def test_a_shell_s_descriptor_belongs_to_the_parent(host):
+    script = 'exec 3</dev/vfio/0; ("$0" --json 3<&-); :'
+    holders = json.loads(host.run("sh", "-c", script, TPU_INFO).stdout)["chips"][0]["holders"]
+    assert [holder["relation"] for holder in holders] == ["parent"]
+
+
+def test_another_user_s_job_is_found_through_its_lock(host):
+    job = host.hold(lock=True)
+    # That user can enter neither the checkout nor the test's folder.
+    shutil.copy(TPU_INFO, host.root / "dev/tpu-info")
+    os.link(host.root / ".libtpu_lockfile", host.root / "dev/.libtpu_lockfile")
+    result = host.run(
+        "setpriv", "--reuid=65534", "/dev/tpu-info", "doctor", "--json", env={"HOME": "/dev"}
+    )
+    report = json.loads(result.stdout)
+    assert [(holder["pid"], holder["evidence"]) for holder in report["chips"][0]["holders"]] == [
+        (job.pid, "lock")
+    ]
+    assert {"tpu-busy", "device-permission", "holders-hidden"} <= {
+        finding["code"] for finding in report["findings"]
+    }
+
+
+def test_a_leftover_lock_file_is_no_holder(host):
+    job = host.hold(lock=True)
+    job.kill()
+    job.wait()
+    assert codes(host.report("doctor")) == set()
+
+
+def test_processes_may_vanish_during_the_scan(host):
+    host.start("sh", "-c", "while :; do cat /dev/vfio/0 & cat /dev/vfio/1; wait; done")
+    for _ in range(20):
+        assert len(host.report()["chips"]) == 4
+
+
+def test_waiting_names_the_obstacle_and_ends_when_it_goes(host):
+    job = host.hold()
+    waiting = host.start(TPU_INFO, "wait", "--until", "FREE", stderr=subprocess.STDOUT)
+    error = host.error("wait", "--until", "free", "--timeout", "0.5")
+    assert error["code"] == "DEADLINE_EXCEEDED"
+    assert f"pid {job.pid} (train" in error["message"]
+    assert waiting.poll() is None
+    job.kill()
+    assert waiting.stdout.readline() == "The TPU is free.\n"
+    assert waiting.wait() == 0
+
+
+def test_a_listening_metrics_port_is_not_free(host, closing):
+    closing(rpc.runtime({}))
+    assert "8431" in host.error("wait", "--until", "free", "--timeout", "0")["message"]

@@ -1,0 +1,111 @@
+"""Naming the bad hosts of a slice: by connecting, through ssh, and from saved reports."""
+
+import json
+import shutil
+import socket
+import subprocess
+
+from support import TPU_INFO, eventually, faults, listens
+from support.host import codes, slice_variables
+
+HOSTS = [f"127.0.1.{number}" for number in range(1, 5)]
+
+
+def messages(report):
+    found = {}
+    for finding in report["findings"]:
+        found[finding["code"]] = found.get(finding["code"], "") + finding["message"]
+    return found
+
+
+def test_silent_refusing_and_nameless_hosts_are_told_apart(make_host, closing):
+    closing(socket.create_server((HOSTS[0], 8482)))
+    closing(faults.black_hole(HOSTS[2], 8482))
+    host = make_host("v4", env=slice_variables("v4-32", [*HOSTS[:3], "absent.test"]))
+    found = messages(host.report("doctor", "--slice", "--timeout", "1", status=1))
+    assert found["worker-unreachable"].startswith("127.0.1.3 (worker 2): port 8482 did not answer")
+    assert found["worker-unresolvable"].startswith("absent.test (worker 3)")
+    assert found["workers-up"].startswith("2 of 4 hosts are up: 1 with nothing started")
+    assert codes(host.report("doctor", "--slice", "--port", "9", status=1)) == {
+        "worker-unresolvable"
+    }
+
+
+def test_silent_hosts_do_not_starve_the_rest_of_descriptors(make_host, closing):
+    hosts = [f"127.0.1.{number}" for number in range(1, 129)]
+    for silent in hosts[:100]:
+        closing(faults.black_hole(silent, 8482))
+    host = make_host("v4", env=slice_variables("v4-1024", hosts))
+    found = messages(
+        json.loads(
+            host.run(
+                "prlimit", "--nofile=64", TPU_INFO, "doctor", "--slice", "--timeout", "2", "--json"
+            ).stdout
+        )
+    )
+    assert found["worker-unreachable"].count("(worker ") == 100
+    assert found["workers-up"].startswith("28 of 128")
+
+
+def start_sshd(host, address, key):
+    variables = " ".join(f"{name}={value}" for name, value in host.env.items())
+    config = f"ListenAddress {address}:2222\nHostKey {key}\nAuthorizedKeysFile {key}.pub\nStrictModes no\nUsePAM yes\nPidFile none\nSetEnv {variables}\n"
+    script = 'mount -t tmpfs run /run && mkdir /run/sshd && exec /usr/sbin/sshd -D -f "$0"'
+    host.start("sh", "-c", script, host.write("sshd_config", config), own_processes=True)
+    eventually(lambda: listens(address, 2222), "sshd")
+
+
+def test_ssh_finds_the_odd_hosts(make_host, tmp_path):
+    key = tmp_path / "key"
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+    addresses = [f"127.0.1.{number}" for number in range(1, 9)]
+    hosts = [
+        make_host("v4", env=slice_variables("v4-64", addresses, worker)) for worker in range(8)
+    ]
+    for worker, host in enumerate(hosts):
+        host.install({"libtpu": "0.0.17" if worker == 3 else "0.0.23"})
+    shutil.rmtree(hosts[4].root / "sys/bus/pci/devices/0000:00:07.0")
+    hosts[5].env["TPU_WORKER_ID"] = "1"
+    for host, address in zip(hosts[:7], addresses, strict=False):
+        start_sshd(host, address, key)
+
+    ssh = (
+        f"ssh -F none -i {key} -p 2222 -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null"
+    )
+    options = [
+        "--ssh-command",
+        ssh,
+        "--remote-command",
+        TPU_INFO,
+        "--parallel",
+        "3",
+        "--timeout",
+        "60",
+    ]
+    report = hosts[0].report("doctor", "--slice", "--ssh", *options, status=1)
+    found = messages(report)
+    assert [group["hosts"] for group in report["host_groups"][1:]] == [
+        [addresses[3]],
+        [addresses[4]],
+        [addresses[7]],
+    ]
+    assert "127.0.1.4: libtpu: 0.0.17 (others: 0.0.23)" in found["worker-differs"]
+    assert found["chip-count-mismatch"].startswith("On 127.0.1.5:")
+    assert found["env-inconsistent"].startswith("127.0.1.2 and 127.0.1.6 each claim worker id 1")
+    assert "127.0.1.8" in found["worker-unreachable"]
+    assert "Connection refused" in found["worker-unreachable"]
+
+
+def test_compare_reads_saved_reports(make_host, tmp_path):
+    files = []
+    for worker in range(4):
+        host = make_host("v4", env=slice_variables("v4-32", HOSTS, worker))
+        if worker == 3:
+            host.hold()
+        files.append(tmp_path / f"w{worker}.json")
+        files[-1].write_text(host.run(TPU_INFO, "doctor", "--json").stdout)
+    assert host.tpu_info("compare", *files[:3]).stdout.startswith("All hosts agree")
+    assert messages(host.report("compare", *files, status=1))["tpu-busy"].startswith(
+        f"On {files[3]}:"
+    )
+    assert "/absent" in host.error("compare", files[0], "/absent")["message"]

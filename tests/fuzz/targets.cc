@@ -1,0 +1,203 @@
+#include "targets.h"
+
+#include <array>
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/json.h"
+#include "credentials/bucket_access.h"
+#include "credentials/credentials.h"
+#include "doctor/examine.h"
+#include "metadata/host_list.h"
+#include "metadata/notices.h"
+#include "node_arch/node.h"
+#include "node_arch/target.h"
+#include "node_arch/workers.h"
+#include "report/page.h"
+#include "report/printable.h"
+#include "resolver/simulation.h"
+#include "survey/saved_reports.h"
+#include "system/grpc.h"
+#include "system/replay_system.h"
+#include "system/route.h"
+#include "topology/shape.h"
+#include "tpuresolve/tpuresolve.h"
+#include "vm_arch/core_status.h"
+#include "vm_arch/holders.h"
+#include "vm_arch/prometheus.h"
+#include "vm_arch/requirement.h"
+#include "vm_arch/runtime_service.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+void Promise(bool kept) {
+  if (!kept) std::abort();
+}
+
+void PromiseHarmless(const std::string& text) {
+  Promise(!Contains(text, "\x1b"));
+}
+
+void Render(const Tpu& tpu) {
+  PromiseHarmless(ToText(tpu));
+  Promise(!Contains(ToHtml(tpu), "<script"));
+  Promise(TpuFromJson(ToJson(tpu)).ok());
+  for (const Engine engine :
+       {Engine::kJax, Engine::kTensorFlow, Engine::kTorch}) {
+    PlanLaunch(tpu, {.engine = engine}).IgnoreError();
+    PlanLaunch(tpu, {.engine = engine, .this_host = true}).IgnoreError();
+  }
+}
+
+void Examine(Capture capture) {
+  const Options options{.target = capture.target,
+                        .token_cache = NewTokenCache()};
+  ReplaySystem system(std::move(capture));
+  if (const auto snapshot = DoctorIn({system, options}, {.slice = true});
+      snapshot.ok())
+    Render(snapshot->tpu);
+}
+
+void FuzzShapes(std::string_view input) {
+  const auto [type, shape] = Cut(input, "\n");
+  if (const auto topology = DescribeTopology(type, shape); topology.ok()) {
+    Promise(*topology->slice.hosts * *topology->host.chips ==
+            *topology->slice.chips);
+    Promise(DeviceAt(*topology, *topology->slice.devices - 1).host ==
+            *topology->slice.hosts - 1);
+    Promise(
+        DescribeTopology(topology->accelerator_type, topology->topology).ok());
+    PromiseHarmless(ToText(*topology));
+  }
+  if (const auto name = ParseDeviceName(input); name.ok())
+    Promise(ParseDeviceName(ToString(*name)).value_or(DeviceName{"?"}) ==
+            *name);
+}
+
+void FuzzAddresses(std::string_view input) {
+  if (const auto address = ParseAddress(input, 1); address.ok())
+    Promise(ParseAddress(ToString(*address), 2).value_or(Address{}) ==
+            *address);
+  for (const std::string& host : ParseEndpointList(input).value_or(Strings()))
+    Promise(IsWord(host, "._-:"));
+  ParseHostList(input).IgnoreError();
+  ParseTarget(input, "TPU_NAME").IgnoreError();
+  Promise(!Contains(ParseBucket(input).value_or(""), "/"));
+  Promise(PercentDecode(PercentEncode(input)) == input);
+  PercentDecode(input);
+  ReplaySystem system(Capture{
+      .env = {{"https_proxy", std::string(Cut(input, "\n").second)},
+              {"no_proxy", std::string(input.substr(input.size() / 2))}}});
+  const auto route =
+      PlanRoute(system, {.url = std::string(Cut(input, "\n").first),
+                         .use_proxy = true,
+                         .secret = true});
+  Promise(!route.ok() || route->url.secure ||
+          IsLoopback(route->first_hop.host));
+}
+
+// NAME=value lines are the variables; the whole text is also the tpu-env.
+void FuzzSlice(std::string_view input) {
+  constexpr std::array kHosts = {"v3-8", "v4-32", "v5e-1", "v6e-8", "tpu7x-16"};
+  Capture capture = *SimulateHost(kHosts[input.size() % kHosts.size()]);
+  for (const std::string_view line : SplitList(input, "\n"))
+    capture.env.emplace(Cut(line, "="));
+  capture.replies.begin()->second.text =
+      Dump(Json{{"attributes",
+                 {{"tpu-env", std::string(input)},
+                  {"kube-labels", capture.env["labels"]},
+                  {"worker-network-endpoints", capture.env["endpoints"]}}},
+                {"machineType", capture.env["machine"]}});
+  Examine(std::move(capture));
+}
+
+void FuzzCapture(std::string_view input) {
+  if (auto capture = ParseCapture(input); capture.ok())
+    Examine(*std::move(capture));
+}
+
+void FuzzReports(std::string_view input) {
+  std::vector<HostReport> reports;
+  for (const Tpu& tpu : ExtractReports(input).value_or(std::vector<Tpu>())) {
+    Render(tpu);
+    reports.push_back({"host", tpu});
+  }
+  PromiseHarmless(ToText(Compare(reports)));
+}
+
+void FuzzProtobuf(std::string_view input) {
+  UnframeGrpcReply({200, {{"grpc-status", "0"}}, std::string(input)})
+      .IgnoreError();
+  ParseWorkerStatus(input, "worker", 0).IgnoreError();
+  for (const Sample& sample :
+       ParseRuntimeMetric(input).value_or(std::vector<Sample>()))
+    sample.distribution.Quantile(0.999);
+  for (const MetricKind kind :
+       {MetricKind::kCores, MetricKind::kSequencersWithHlo,
+        MetricKind::kQueuedPrograms}) {
+    MetricTable table;
+    if (AddStatusRows(kind, input, table).ok())
+      PromiseHarmless(ToText(std::vector{table}));
+  }
+}
+
+void FuzzPrometheus(std::string_view input) {
+  const std::vector tables = {TabulatePrometheus(
+      {.name = "m", .source = "m", .label = "source"}, input)};
+  PromiseHarmless(ToText(tables) + ToJson(tables));
+  const auto [name, filter] = Cut(input, "\n");
+  ValidateMetricRequest({std::string(name), std::string(filter)}).IgnoreError();
+}
+
+void FuzzHostFiles(std::string_view input) {
+  ParseProcessStat(input);
+  ParseLockLine(input);
+  ParseContainerId(input);
+  const auto [version, line] = Cut(input, "\n");
+  Satisfies(version, ParseRequirement(line).specifiers);
+  Promise(Contains(version, ",") || Contains(version, "*") ||
+          Satisfies(version, "==" + std::string(version)));
+}
+
+void FuzzCloudJson(std::string_view input) {
+  const auto credentials = ParseCredentials(input);
+  Promise(!Contains(std::string(credentials.status().message()), "SECRET"));
+  if (const auto node = ParseNode(input); node.ok()) {
+    Promise(ParseNode(KeepNodeFacts(input)).value_or(Node{}).endpoints ==
+            node->endpoints);
+    node->IsRecoverable(Seconds(0), {"OUT_OF_MEMORY"});
+  }
+  DescribeMaintenanceWindow(input);
+  ParseNotice(Interruption::Kind::kMaintenance, input);
+}
+
+void FuzzText(std::string_view input) {
+  const std::string shown = Printable(input);
+  Promise(Printable(shown) == shown);
+  const std::string text(input);
+  Page page({.width = 40});
+  page.Field({text}, {text});
+  page.Table({"a", "b"}, {{{text.substr(0, text.size() / 4)}, {text}}});
+  const std::string lines = std::move(page).Text();
+  for (const std::string_view line : SplitList(lines, "\n"))
+    Promise(DisplayWidth(line) <= 40);
+  PromiseHarmless(
+      ToText(std::vector<Finding>{{"code", Severity::kError, text, text}}));
+}
+
+}  // namespace
+
+std::map<std::string, FuzzTarget> FuzzTargets() {
+  return {{"addresses", FuzzAddresses},   {"capture", FuzzCapture},
+          {"cloud_json", FuzzCloudJson},  {"host_files", FuzzHostFiles},
+          {"prometheus", FuzzPrometheus}, {"protobuf", FuzzProtobuf},
+          {"reports", FuzzReports},       {"shapes", FuzzShapes},
+          {"slice", FuzzSlice},           {"text", FuzzText}};
+}
+
+}  // namespace tpuresolve::inline v1

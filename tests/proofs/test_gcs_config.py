@@ -1,0 +1,73 @@
+"""`make test-gcs-config`: the real tensorflow-gcs-config, locally and with a real worker.
+
+The kernel would contact Google with usable credentials, so it gets a key that it rejects first.
+"""
+
+import json
+
+from support import tensorflow_worker
+from support.host import slice_variables
+
+UNUSABLE_KEY = {
+    "type": "service_account",
+    "client_email": "a@example.com",
+    "private_key": "SECRET, and no key",
+}
+PRELUDE = """
+        import pytest, tensorflow as tf, tensorflow_gcs_config, tpuresolve
+        resolver = tpuresolve.TPUClusterResolver()
+        cache = tensorflow_gcs_config.BlockCacheParams()
+"""
+
+
+def with_key(host):
+    return {"GOOGLE_APPLICATION_CREDENTIALS": str(host.write("key.json", json.dumps(UNUSABLE_KEY)))}
+
+
+def test_on_a_tpu_vm_the_default_device_fails_and_ours_reaches_the_kernel(make_host):
+    host = make_host("v2", env=slice_variables("v2-8"))
+    host.python(
+        PRELUDE
+        + """
+        assert tpuresolve.configure_gcs(resolver, block_cache=cache).devices == [resolver.gcs_device()]
+    """
+    )
+    host.python(
+        PRELUDE
+        + """
+        with pytest.raises(tf.errors.InvalidArgumentError, match="/job:worker/replica:0/task:0/device:CPU:0 unknown device"):
+            tensorflow_gcs_config.configure_gcs_from_colab_auth()
+        with pytest.raises(tpuresolve.TpuResolveError, match="GcsConfigureCredentials") as caught:
+            tpuresolve.configure_gcs(resolver)
+        print(caught.value)
+        assert "private_key_id" in str(caught.value) and "SECRET" not in str(caught.value)
+    """,
+        env=with_key(host),
+    )
+
+
+def test_on_a_tpu_node_every_worker_and_the_client_are_reached(make_host):
+    host = make_host()
+    host.env["TPU_NAME"] = ",".join(
+        tensorflow_worker.start(host, "tensorflow_gcs_config") for _ in range(2)
+    )
+    host.python(
+        PRELUDE
+        + """
+        with pytest.raises(tpuresolve.TpuResolveError, match="experimental_connect_to_cluster"):
+            tpuresolve.configure_gcs(resolver, block_cache=cache)
+        tf.config.experimental_connect_to_cluster(resolver)
+        devices = tpuresolve.configure_gcs(resolver, block_cache=cache).devices
+        assert [device.split("/")[1::2] for device in devices] == [
+            ["job:worker", "task:0"], ["job:worker", "task:1"], ["job:localhost", "task:0"]]
+    """
+    )
+    host.python(
+        PRELUDE
+        + """
+        tf.config.experimental_connect_to_cluster(resolver)
+        with pytest.raises(tpuresolve.TpuResolveError, match="(?s)on /job:worker.*private_key_id"):
+            tpuresolve.configure_gcs(resolver)
+    """,
+        env=with_key(host),
+    )

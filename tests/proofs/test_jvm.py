@@ -1,0 +1,23 @@
+"""`make test-jvm`: a JVM inside a TensorFlow and JAX process calls the C library."""
+
+from support import ROOT, secure_node
+
+
+def test_a_jvm_calls_the_c_library(make_host, closing, tmp_path):
+    make_host(env=secure_node.serve(closing, tmp_path)).python(f"""
+        import json, jax, jpype, tensorflow as tf, tpuresolve
+        from concurrent.futures import ThreadPoolExecutor
+        jpype.startJVM("-Djna.boot.library.path=/usr/lib/x86_64-linux-gnu/jni", classpath=["/usr/share/java/jna.jar"])
+        library = jpype.JClass("com.sun.jna.NativeLibrary").getInstance({str(ROOT / "build/release/libtpuresolve.so.1")!r})
+
+        def from_java(_):
+            text = jpype.JClass("com.sun.jna.ptr.PointerByReference")()
+            assert library.getFunction("tpuresolve_resolve").invokeInt(['{{"timeout": 60}}', text]) == 0
+            report = json.loads(str(text.getValue().getString(0)))
+            library.getFunction("tpuresolve_free").invokeVoid([text.getValue()])
+            return report["num_accelerators"], tpuresolve.resolve(timeout=60).num_accelerators
+
+        with ThreadPoolExecutor(8) as pool:
+            assert list(pool.map(from_java, range(16))) == [(8, 8)] * 16
+        assert int(tf.reduce_sum(tf.ones(8))) == int(jax.numpy.ones(8).sum()) == 8
+    """)

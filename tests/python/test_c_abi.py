@@ -1,0 +1,62 @@
+import ctypes
+import json
+import subprocess
+
+import pytest
+
+import tpuresolve
+from support import ROOT
+
+LIBRARY = ROOT / "build/release/libtpuresolve.so.1"
+
+
+def exported(path):
+    listing = subprocess.check_output(["nm", "--dynamic", "--defined-only", path], text=True)
+    return {line.split()[-1] for line in listing.splitlines()}
+
+
+def call(name, options):
+    library, text = ctypes.CDLL(str(LIBRARY)), ctypes.c_char_p()
+    code = getattr(library, f"tpuresolve_{name}")(options, ctypes.byref(text))
+    document = json.loads(text.value)
+    library.tpuresolve_free(text)
+    return code, document
+
+
+def test_only_the_entry_points_are_exported():
+    functions = ["abi_version", "doctor", "free", "resolve", "topology"]
+    assert exported(LIBRARY) == {
+        "TPURESOLVE_1",
+        *(f"tpuresolve_{name}@@TPURESOLVE_1" for name in functions),
+    }
+    assert exported(tpuresolve._native.__file__) == {"PyInit__native"}
+
+
+def test_it_gives_the_same_json_as_python():
+    assert call("resolve", b'{"simulate": "v4-32"}') == (
+        0,
+        tpuresolve.resolve(simulate="v4-32").to_dict(),
+    )
+    assert call("topology", b'{"type": "v6e-8", "topology": "4x2"}') == (
+        0,
+        tpuresolve.topology("v6e-8", "4x2").to_dict(),
+    )
+    assert (
+        call("doctor", b'{"simulate": "v4-32", "slice": true}')[1]["findings"][-1]["code"]
+        == "workers-up"
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (b"{", "not valid"),
+        (b'{"timeout": "3"}', "timeout"),
+        (b'{"zoen": "z"}', "zoen"),
+        (b'{"simulate": "\xff"}', "UTF-8"),
+    ],
+)
+def test_bad_options_are_an_error_document(options, words):
+    code, document = call("resolve", options)
+    assert (code, document["error"]["code"]) == (3, "INVALID_ARGUMENT")
+    assert words in document["error"]["message"]

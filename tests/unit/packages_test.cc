@@ -1,0 +1,90 @@
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "unit/support.h"
+#include "vm_arch/requirement.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+// Each record is "name-version", then its requirements after a '|'.
+Capture HostWithPackages(const Strings& records) {
+  Capture host = HostOf("v4-8");
+  for (const std::string& record : records) {
+    const auto [package, requirement] = Cut(record, "|");
+    const std::string folder = Format("{}.dist-info", package);
+    host.folders["/usr/lib/python3"].push_back(folder);
+    host.files[Format("/usr/lib/python3/{}/METADATA", folder)] =
+        Format("Version: {}\r\nRequires-Dist: {}\r\n", Cut(package, "-").second,
+               requirement);
+  }
+  return host;
+}
+
+TEST_CASE("Packages that clash are told from those that do not") {
+  const std::string jax = "jax-0.7.2|libtpu==0.0.23.*; extra == \"tpu\"";
+  const std::string tensorflow = "tensorflow_tpu-2.18.0|libtpu==2.18.0";
+  const std::vector<std::pair<Strings, Codes>> cases = {
+      {{}, {}},
+      {{jax, "libtpu-0.0.23.1", "tensorflow_cpu-2.20.0"}, {}},
+      {{tensorflow, "libtpu-2.18.0"}, {}},
+      {{"tensorflow_cpu-2.20.0"}, {}},
+      {{"jax-0.4.20|libtpu-nightly ==0.1.dev20231102 ; extra == 'tpu'",
+        "libtpu_nightly-0.1.dev20231102"},
+       {}},
+      {{jax}, {"libtpu-missing"}},
+      {{"torch_xla-2.8.0"}, {"libtpu-missing"}},
+      {{"tensorflow-2.20.0"}, {"libtpu-missing"}},
+      {{jax, "libtpu-0.0.17"}, {"libtpu-mismatch"}},
+      {{jax, "libtpu_nightly-0.1.dev20240101"}, {"libtpu-mismatch"}},
+      {{"jax-0.7.2|libtpu>=0.0.20", "libtpu-2.18.0"}, {"libtpu-mismatch"}},
+      {{"torch_xla-2.8.0", "libtpu-2.18.0"}, {"libtpu-mismatch"}},
+      {{"tensorflow_tpu-2.18.0", "libtpu-0.0.23"}, {"libtpu-mismatch"}},
+      {{jax, "libtpu-0.0.23", "tensorflow-2.15.0"}, {"framework-conflict"}},
+      {{jax, tensorflow, "libtpu-2.18.0"},
+       {"framework-conflict", "libtpu-mismatch"}},
+  };
+  for (const auto& [records, codes] : cases) {
+    INFO(Join(records));
+    CHECK(Alarms(Examined(HostWithPackages(records))) == codes);
+  }
+}
+
+TEST_CASE("A libtpu outside any package counts") {
+  Capture host = HostWithPackages({"jax-0.7.2"});
+  host.env["TPU_LIBRARY_PATH"] = "/opt/libtpu.so";
+  CHECK(Alarms(Examined(host)) == Codes{"libtpu-missing"});
+  host.stats[GENERATE("/opt/libtpu.so", "/lib/libtpu.so")] = {};
+  CHECK(Alarms(Examined(host)).empty());
+}
+
+TEST_CASE(
+    "The plain tensorflow is a possible conflict until its origin is known") {
+  Capture host =
+      HostWithPackages({"jax-0.7.2", "libtpu-0.0.23", "tensorflow-2.15.0"});
+  CHECK(Says(Examined(host).findings, "framework-conflict",
+             "does not tell which build"));
+  host.files["/usr/lib/python3/tensorflow-2.15.0.dist-info/direct_url.json"] =
+      R"({"url": "https://x/cloud-tpu-tpuvm-artifacts/t.whl"})";
+  CHECK(Says(Examined(host).findings, "framework-conflict", "This TPU build"));
+  CHECK(Says(Examined(host).findings, "framework-conflict",
+             "tensorflow-cpu==2.15.0"));
+}
+
+TEST_CASE("Version specifiers mean what they mean to pip") {
+  for (const char* met :
+       {"==0.0.10", "==0.0.10.0", "==0.0.*", ">0.0.9,<0.1", "~=0.0.8",
+        "!=0.0.1.*", ">0.0.10rc1", "<0.0.10.post1", ""})
+    CHECK(Satisfies("0.0.10+local", met));
+  for (const char* unmet : {"==0.0.1.*", "<0.0.9", "~=0.1.0", "!=0.0.10",
+                            "<=0.0.10.dev3", ">=0.0.9,<0.0.10"})
+    CHECK_FALSE(Satisfies("0.0.10", unmet));
+  const Requirement requirement = ParseRequirement(
+      "Libtpu_Nightly[x] (>= 1, <2) ; python_version > '3' and extra == 'tpu'");
+  CHECK(Strings{requirement.name, requirement.specifiers, requirement.extra} ==
+        Strings{"libtpu-nightly", ">=1,<2", "tpu"});
+}
+
+}  // namespace
+}  // namespace tpuresolve::inline v1
