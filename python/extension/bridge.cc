@@ -36,9 +36,10 @@ void SetOption(const std::string& key, nb::handle value, Options& options) {
   }
   if (value.is_none()) return;
   if (text != kTextOptions.end()) {
-    // Takes str, bytes and paths.
-    const auto bytes =
-        nb::cast<nb::bytes>(nb::module_::import_("os").attr("fsencode")(value));
+    PyObject* encoded = nullptr;  // From str, bytes or a path.
+    if (PyUnicode_FSConverter(value.ptr(), &encoded) == 0)
+      throw nb::python_error();
+    const auto bytes = nb::steal<nb::bytes>(encoded);
     (options.*text->second).assign(bytes.c_str(), bytes.size());
   } else if (key == "timeout") {
     options.timeout = Seconds(static_cast<double>(nb::float_(value)));
@@ -67,6 +68,16 @@ Options ToOptions(const nb::dict& keywords) {
     return PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0;
   };
   return options;
+}
+
+void RetakeGil(PyThreadState* thread) {
+  try {
+    PyEval_RestoreThread(thread);
+  } catch (...) {
+    // Before 3.14, Python ends such a thread by unwinding it, which crashes
+    // nanobind's handlers. Later versions park it, as here.
+    while (true) pause();
+  }
 }
 
 void RaiseIfError(const absl::Status& status) {

@@ -29,11 +29,12 @@ Options ToOptions(const nb::dict& keywords);
 // Raises a pending interrupt, or else `status` unless it is OK.
 void RaiseIfError(const absl::Status& status);
 
+// Never returns in a daemon thread once the interpreter is shutting down.
+void RetakeGil(PyThreadState* thread);
+
 // Runs `call`, which gives a StatusOr, with the GIL released.
 template <typename Call>
 auto Unlocked(Call call) {
-  // No scope guard: during shutdown, taking the GIL back unwinds a daemon
-  // thread, which would abort the process if it happened in a destructor.
   PyThreadState* const thread = PyEval_SaveThread();
   decltype(call()) result;
   try {
@@ -41,7 +42,7 @@ auto Unlocked(Call call) {
   } catch (const std::exception& error) {
     result = absl::ResourceExhaustedError(error.what());
   }
-  PyEval_RestoreThread(thread);
+  RetakeGil(thread);
   RaiseIfError(result.status());
   return *std::move(result);
 }

@@ -33,7 +33,7 @@ void CheckSliceVariables(System& system, Tpu& tpu) {
     return;
   const auto require = [&](bool known, const std::string& variable,
                            std::string_view example) {
-    if (known || system.RawEnv(variable).value_or("") != "") return;
+    if (known || !system.RawEnv(variable).value_or("").empty()) return;
     AddFinding(tpu.findings, "env-invalid",
                Format("The job has {} processes, but {} is not set and nothing "
                       "else gives its value.",

@@ -15,12 +15,10 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 std::string Bar(double fraction, size_t cells) {
-  const auto filled =
-      static_cast<size_t>((fraction > 0 ? std::min(fraction, 1.0) : 0) *
-                              static_cast<double>(cells) +
-                          0.5);
+  const double length = fraction * static_cast<double>(cells);
   std::string bar;
-  for (size_t i = 0; i < cells; ++i) bar += i < filled ? "█" : "░";
+  for (size_t i = 0; i < cells; ++i)
+    bar += static_cast<double>(i) + 0.5 <= length ? "█" : "░";
   return bar;
 }
 

@@ -85,7 +85,7 @@ absl::StatusOr<int> CountLocalAccelerators(const Options& options) {
                      [](const Session& session) -> absl::StatusOr<int> {
                        const LocalChips local = ScanChips(session.system);
                        if (local.accelerators) return *local.accelerators;
-                       // On every known generation with VFIO, one node is one
+                       // On every known generation with VFIO, a node is a
                        // device.
                        size_t nodes = 0;
                        for (const Chip& chip : local.chips)

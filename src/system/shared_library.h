@@ -36,8 +36,10 @@ class SharedLibrary {
 };
 
 // Declares a member that points at `function` in the member `library`.
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration.
 #define TPURESOLVE_IMPORT(member, function) \
   decltype(function)* member = library.Find<decltype(function)>(#function)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace tpuresolve::inline v1
 

@@ -149,8 +149,9 @@ std::vector<absl::StatusOr<CommandResult>> RunCommands(
     poll(waiting.data(), waiting.size(), millis);
     running.remove_if([&](Child& child) {
       auto outcome = child.Check();
-      if (outcome) results[child.index()] = *std::move(outcome);
-      return outcome.has_value();
+      if (!outcome) return false;
+      results[child.index()] = *std::move(outcome);
+      return true;
     });
     if (limits.progress)
       limits.progress(static_cast<int>(next - running.size()),

@@ -25,7 +25,7 @@ int FindHolders(System& system, std::vector<Chip>& chips);
 // Each holder once, in the order of the chips.
 std::vector<Holder> DistinctHolders(const std::vector<Chip>& chips);
 
-// "pid 42 (train, user ana, running for 2h 5m)" or "this process (pid 42)".
+// "pid 42 (train, user root, running for 2h 5m)" or "this process (pid 42)".
 std::string Describe(const Holder& holder);
 std::string DescribeAge(int64_t seconds);
 

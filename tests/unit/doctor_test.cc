@@ -19,7 +19,7 @@ void AddProcess(Capture& host, int pid, int parent, const std::string& name) {
   host.files[Format("/proc/{}/status", pid)] =
       "Name:\tx\nUid:\t1001\t1001\t1001\t1001\n";
   host.files["/proc/uptime"] = "8000.25 1.00\n";
-  host.users["1001"] = "ana";
+  host.users["1001"] = "trainer";
 }
 
 Capture HostWithLock(const std::string& locks) {
@@ -127,7 +127,7 @@ TEST_CASE("A holder is described in full") {
   CHECK(tpu.chips[0].holders.empty());
   CHECK(tpu.chips[1].holders ==
         std::vector<Holder>{
-            {42, "a) (b", "ana", 7500, "0123456789ab", "other", "device"}});
+            {42, "a) (b", "trainer", 7500, "0123456789ab", "other", "device"}});
   CHECK(Says(tpu.findings, "tpu-busy", "sudo kill 42"));
 
   host.env = {{"TPU_VISIBLE_CHIPS", "2,3"}};
