@@ -19,14 +19,17 @@ export CCACHE_BASEDIR := $(CURDIR)
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .NOTPARALLEL:
-.PHONY: run build package test lint format sanitize wheel test-wheel test-gcs-config \
-  test-torchrun test-jvm fuzz bench clean
+.PHONY: run prerequisites build package test lint format sanitize wheel test-wheel \
+  test-gcs-config test-torchrun test-jvm fuzz bench clean
 
 run: build
 	@echo
 	@build/release/tpu-info
 	@if build/release/tpu-info --json | grep -q '"architecture": "none"'; then \
 	  echo; build/release/tpu-info --simulate v5e-16; fi
+
+prerequisites:
+	@scripts/install-packages $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
 
 build:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -51,13 +54,14 @@ test: build package
 
 lint: $(VENV)/.ready
 	@scripts/install-packages $(TEST_PACKAGES) clang-format clang-tidy
-	clang-format --dry-run -Werror $(CXX_FILES)
+	@clang-format --dry-run -Werror $(CXX_FILES)
 	$(BIN)/ruff check . && $(BIN)/ruff format --check .
 	$(BIN)/mypy
+	scripts/check-layers
 	scripts/clang-tidy
 
 format: $(VENV)/.ready
-	clang-format -i $(CXX_FILES)
+	@clang-format -i $(CXX_FILES)
 	$(BIN)/ruff format . && $(BIN)/ruff check --fix .
 
 sanitize: package

@@ -33,7 +33,8 @@ def measure(
     script = f"""
         {before}
         time -f %M -o peak {line} >output 2>&1
-        hyperfine -N --ignore-failure --warmup {runs // 10} --runs {runs} --export-json times {shlex.quote(line)}
+        hyperfine -N --ignore-failure --warmup {runs // 10} --runs {runs} \
+          --export-json times {shlex.quote(line)}
     """
     host.run("sh", "-c", script, own_processes=True, cwd=host.root, check=True, timeout=900)
     output = (host.root / "output").read_text()
@@ -46,10 +47,8 @@ def measure(
 
 
 def show(label: str, figures: Figures, *notes: str) -> None:
-    print(
-        f"{label:<44}{figures.seconds * 1000:10.2f} ms{figures.peak_mib:8.1f} MiB  {'; '.join(notes)}".rstrip(),
-        flush=True,
-    )
+    row = f"{label:<44}{figures.seconds * 1000:10.2f} ms{figures.peak_mib:8.1f} MiB"
+    print("  ".join([row, *notes]), flush=True)
 
 
 def ratio(larger: Figures, smaller: Figures) -> str:

@@ -82,9 +82,10 @@ def launch_settings(bench: Bench) -> None:
         "v4", env=cloud_overrides(metadata.address) | {"TPU_LIBRARY_PATH": sys.executable}
     )
     sources = {
-        "tpuresolve.launch()": "import tpuresolve; print(tuple(tpuresolve.launch().jax_arguments.values()))",
+        "tpuresolve.launch()": "import tpuresolve; "
+        "print(tuple(tpuresolve.launch().jax_arguments.values()))",
         "JAX's cluster detection": "import jax._src.clusters as c; "
-        "print(c.ClusterEnv.auto_detect_unset_distributed_params(None, None, None, None, None, 60))",
+        "print(c.ClusterEnv.auto_detect_unset_distributed_params(*[None] * 5, 60))",
     }
     for label, source in sources.items():
         command: list[object] = [sys.executable, "-c", source]

@@ -167,7 +167,10 @@ def test_every_missing_metric_says_why(host):
 )
 def test_tensorcore_utilization_is_read_in_a_child_and_only_on_request(host, data, expected):
     imported = host.root / "imported"
-    module = f"import os, time, types\nopen({str(imported)!r}, 'w')\nget_metric = lambda _: types.SimpleNamespace(data=lambda: {data})"
+    module = (
+        f"import os, time, types\nopen({str(imported)!r}, 'w')\n"
+        f"get_metric = lambda _: types.SimpleNamespace(data=lambda: {data})"
+    )
     host.write(host.site_packages / "libtpu/sdk/tpumonitoring.py", module)
     host.tpu_info("doctor")
     assert not imported.exists()

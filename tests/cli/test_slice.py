@@ -49,7 +49,15 @@ def test_silent_hosts_do_not_starve_the_rest_of_descriptors(make_host, closing):
 
 def start_sshd(host, address, key):
     variables = " ".join(f"{name}={value}" for name, value in host.env.items())
-    config = f"ListenAddress {address}:2222\nHostKey {key}\nAuthorizedKeysFile {key}.pub\nStrictModes no\nUsePAM yes\nPidFile none\nSetEnv {variables}\n"
+    config = f"""
+        ListenAddress {address}:2222
+        HostKey {key}
+        AuthorizedKeysFile {key}.pub
+        StrictModes no
+        UsePAM yes
+        PidFile none
+        SetEnv {variables}
+    """
     script = 'mount -t tmpfs run /run && mkdir /run/sshd && exec /usr/sbin/sshd -D -f "$0"'
     host.start("sh", "-c", script, host.write("sshd_config", config), own_processes=True)
     eventually(lambda: listens(address, 2222), "sshd")

@@ -2,6 +2,7 @@
 
 import copy
 import datetime
+import json
 import re
 import time
 from types import SimpleNamespace
@@ -91,13 +92,20 @@ def observe_resolver(kind, arguments):
     return [
         outcome(action)
         for action in [
-            spec, resolver.master, resolver.get_master, resolver.get_job_name, resolver.get_coordination_service_leader,
+            spec,
+            resolver.master,
+            resolver.get_master,
+            resolver.get_job_name,
+            resolver.get_coordination_service_leader,
             resolver._cloud_tpu_client.api_available,
-            lambda: resolver.master("worker", 1), lambda: resolver.master("ps", 0),
-            lambda: (resolver._tpu, resolver.environment, resolver.task_id, resolver.tpu_hardware_feature),
-            lambda: copy.deepcopy(resolver) is resolver, retargeted,
+            lambda: resolver.master("worker", 1),
+            lambda: resolver.master("ps", 0),
+            lambda: (resolver._tpu, resolver.environment, resolver.task_id),
+            lambda: resolver.tpu_hardware_feature,
+            lambda: copy.deepcopy(resolver) is resolver,
+            retargeted,
         ]
-    ]  # fmt: skip
+    ]
 
 
 OLD_STYLE = {"state": "READY", "ipAddress": "127.0.1.3", "port": "8470"}
@@ -177,9 +185,7 @@ def observe_client(kind, arguments):
         (
             {},
             lambda: ready(*FOUR),
-            {
-                "TPU_CONFIG": '{"tpu_node_name": "n", "project": "example-project", "zone": "us-central1-c"}'
-            },
+            {"TPU_CONFIG": json.dumps({"tpu_node_name": "n", **PLACE})},
         ),
         (
             {"tpu": b"n", "project": b"example-project", "zone": b"us-central1-c"},
@@ -293,7 +299,7 @@ def test_num_accelerators_is_per_host(closing, kind):
     workers = [closing(rpc.worker(2)).address for _ in range(4)]
     # TensorFlow's knows only the devices of a cluster that it has connected to.
     connected = [
-        SimpleNamespace(name=f"/job:worker/task:{device // 2}/device:TPU:{device % 2}")
+        tf.config.LogicalDevice(f"/job:worker/task:{device // 2}/device:TPU:{device % 2}", "TPU")
         for device in range(8)
     ]
     with mock.patch(

@@ -28,9 +28,9 @@ def test_on_a_tpu_vm(make_host, first):
 
         # So the one step that needs them is given the answer that they would give.
         from unittest import mock
-        from tensorflow.python.tpu import tpu_strategy_util
+        from tensorflow.python.tpu import tpu_strategy_util as util
         topology = tf.tpu.experimental.Topology(tpuresolve.topology().to_proto())
-        with mock.patch.object(tpu_strategy_util, "initialize_tpu_system_impl", return_value=topology):
+        with mock.patch.object(util, "initialize_tpu_system_impl", return_value=topology):
             assert tf.distribute.TPUStrategy(resolver).num_replicas_in_sync == 8
     """)
 
@@ -46,7 +46,8 @@ def test_with_real_remote_workers(make_host, first):
         resolver = tpuresolve.TPUClusterResolver()
         import tensorflow as tf
         tf.config.experimental_connect_to_cluster(resolver)
-        assert set({listed}) == {{each.name for each in tf.config.list_logical_devices() if "worker" in each.name}}
+        names = [each.name for each in tf.config.list_logical_devices()]
+        assert set({listed}) == {{name for name in names if "worker" in name}}
         with tf.device(resolver.gcs_device()):
             assert tf.identity(1).device == resolver.gcs_device()
         assert resolver.num_accelerators() == {{"TPU": 0}}
@@ -69,8 +70,6 @@ def test_the_example_notebook_runs_unchanged(make_host, architecture):
         env={"PATH": f"{sys.prefix}/bin:{host.env['PATH']}"},
     )
     assert f"<b>{architecture}" in output
-    assert (
-        f"/job:{'localhost' if architecture == 'TPU VM' else 'worker'}/replica:0/task:0/device:CPU:0"
-        in output
-    )
+    job = "localhost" if architecture == "TPU VM" else "worker"
+    assert f"/job:{job}/replica:0/task:0/device:CPU:0" in output
     assert "'output_type': 'error'" not in output

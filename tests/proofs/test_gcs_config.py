@@ -29,13 +29,15 @@ def test_on_a_tpu_vm_the_default_device_fails_and_ours_reaches_the_kernel(make_h
     host.python(
         PRELUDE
         + """
-        assert tpuresolve.configure_gcs(resolver, block_cache=cache).devices == [resolver.gcs_device()]
+        done = tpuresolve.configure_gcs(resolver, block_cache=cache)
+        assert done.devices == [resolver.gcs_device()]
     """
     )
     host.python(
         PRELUDE
         + """
-        with pytest.raises(tf.errors.InvalidArgumentError, match="/job:worker/replica:0/task:0/device:CPU:0 unknown device"):
+        unknown = "/job:worker/replica:0/task:0/device:CPU:0 unknown device"
+        with pytest.raises(tf.errors.InvalidArgumentError, match=unknown):
             tensorflow_gcs_config.configure_gcs_from_colab_auth()
         with pytest.raises(tpuresolve.TpuResolveError, match="GcsConfigureCredentials") as caught:
             tpuresolve.configure_gcs(resolver)

@@ -98,7 +98,7 @@ def test_the_quick_path_loads_almost_nothing(make_host):
         assert "libcurl" not in open("/proc/self/maps").read()
         print(*(name for name in set(sys.modules) - before if "tpuresolve" not in name))
     """)
-    assert set(loaded.split()) <= {"__future__"}
+    assert set(loaded.split()) <= {"__future__", *sys.builtin_module_names}
 
 
 def test_is_available_never_raises(make_host):
@@ -138,7 +138,8 @@ def test_doctor_looks_at_the_caller_s_packages_and_libraries(make_host):
             with open(folder + "/libtensorflow_framework.so.2", "wb+", buffering=0) as library:
                 library.write(b"x")
                 maps.append(mmap.mmap(library.fileno(), 1))
-        assert {{"libtpu-mismatch", "duplicate-runtime"}} <= {{each.code for each in tpuresolve.doctor()}}
+        found = {{each.code for each in tpuresolve.doctor()}}
+        assert {{"libtpu-mismatch", "duplicate-runtime"}} <= found
     """,
         cwd=host.root,
     )

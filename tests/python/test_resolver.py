@@ -29,7 +29,8 @@ def test_on_a_tpu_vm_every_spelling_finds_the_chips_offline(make_host, closing):
         from tpuresolve import ClusterSpec, TPUClusterResolver
         for tpu in None, "", "local", b"LOCAL", ["local"], ("local",):
             with TPUClusterResolver(tpu, coordinator_name="c") as resolver:
-                assert (resolver._tpu, resolver.master(), resolver.num_accelerators()) == ("local", "", {"TPU": 8})
+                assert (resolver._tpu, resolver.master()) == ("local", "")
+                assert resolver.num_accelerators() == {"TPU": 8}
                 assert resolver.cluster_spec() == ClusterSpec({})
                 assert resolver.gcs_devices() == ["/job:localhost/replica:0/task:0/device:CPU:0"]
         metadata = resolver.get_tpu_system_metadata()

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import textwrap
@@ -89,7 +90,7 @@ class Host:
             (self.root / folder / ".real").mkdir(parents=True)
             for name in names:
                 (self.root / folder / name).symlink_to(f".real/{name}")
-        self.write("etc/hosts", "127.0.0.1 localhost\n")
+        self.write("etc/hosts", f"127.0.0.1 localhost {socket.gethostname()}\n")
         self.write("etc/resolv.conf", "nameserver 127.0.0.1\n")
         self.write("sys/class/dmi/id/product_name", "Google Compute Engine\n")
         self.write("sys/kernel/mm/transparent_hugepage/enabled", "[always] madvise never\n")
@@ -180,6 +181,7 @@ class Host:
             "vendor": 0x1AE0,
             "device": device,
             "subsystem_device": subsystem,
+            "class": 0xFF0000,  # Gloo reads it.
         }.items():
             self.write(folder / name, f"{value:#06x}\n")
         return self.write(folder / "numa_node", "0\n").parent
