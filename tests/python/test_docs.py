@@ -1,0 +1,50 @@
+"""The docs show what the product really prints, and leave no finding out."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+
+from support import ROOT
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+TRANSCRIPTS = [
+    pytest.param(command, output, id=command)
+    for page in PAGES
+    for command, output in re.findall(
+        r"```console\n\$ tpu-info (.*)\n([^$]*?)```", page.read_text()
+    )
+]
+
+
+@pytest.mark.parametrize(("command", "output"), TRANSCRIPTS)
+def test_a_transcript_is_real(make_host, command, output):
+    assert make_host().tpu_info(*shlex.split(command), cwd=ROOT).stdout == output
+
+
+def test_no_transcript_is_missed():
+    assert len(TRANSCRIPTS) == sum(page.read_text().count("```console") for page in PAGES) > 0
+
+
+def test_the_python_session_is_real():
+    failed, attempted = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+    assert attempted > 0
+    assert failed == 0
+
+
+def test_every_finding_is_explained():
+    source = "".join(file.read_text() for file in ROOT.glob("src/*/*.cc"))
+    raised = set(re.findall(r'(?:AddFinding\(\s*[\w.]+,|MakeFinding\()\s*"([\w-]+)"', source))
+    page = (ROOT / "docs/troubleshooting.md").read_text().partition("## Findings")[2]
+    assert set(re.findall(r"(?m)^\| `([\w-]+)` \|", page)) == raised
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), page
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], page
