@@ -97,45 +97,59 @@ class SlicePicture {
     return Format(R"(<use xlink:href="#{}-{}" y="{}"/>)", id_, part, y);
   }
 
+  // Chips too small to label huddle, so that the gaps still show the hosts.
+  int Spacing() const { return HasLabels() ? kPitch : kChip + 5; }
+
+  // The middle of the chip at `index` along an axis.
+  int Middle(size_t axis, int index) const {
+    const int per_host = topology_.chips_per_host_bounds[axis];
+    const int place = index % per_host;
+    return (index - place) * kPitch + per_host * kPitch / 2 +
+           (2 * place - per_host + 1) * Spacing() / 2;
+  }
+
   // Every layer looks the same, and is made of equal rows.
   std::string Definitions() const {
     const auto [width, height, depth] = topology_.chip_bounds;
     const auto [host_width, host_height, host_depth] =
         topology_.chips_per_host_bounds;
+    const int left = Middle(0, 0);
+    const int right = Middle(0, width - 1);
+    const int top = Middle(1, 0);
+    const int bottom = Middle(1, height - 1);
+    const int plate = Spacing() - 8;
+    const int stub = left + kMargin;
     std::string hosts;
     std::string chips;
     std::string links;
     std::string wraps;
-    constexpr int kHalf = kPitch / 2;
-    constexpr int kInset = (kPitch - kChip) / 2;
-    constexpr int kStub = kHalf + kMargin;
-    for (int x = 0; x < width; ++x) {
-      if (x % host_width == 0)
-        hosts += Square(x * kPitch + 4, 4, host_width * kPitch - 8,
-                        host_height * kPitch - 8, 10, true);
-      chips += Square(x * kPitch + kInset, kInset, kChip, kChip, 6, false);
-      links +=
-          Format("M{} {}v{}", x * kPitch + kHalf, kHalf, (height - 1) * kPitch);
+    for (int column = 0; column < width; ++column) {
+      const int x = Middle(0, column);
+      if (column % host_width == 0)
+        hosts += Square(x - plate / 2.0, -plate / 2.0,
+                        (host_width - 1) * Spacing() + plate,
+                        (host_height - 1) * Spacing() + plate, 10, true);
+      chips += Square(x - kChip / 2.0, -kChip / 2.0, kChip, kChip, 6, false);
+      links += Format("M{} {}V{}", x, top, bottom);
       if (topology_.wrap[1])
-        wraps += Format("M{0} {1}v-{2}M{0} {3}v{2}", x * kPitch + kHalf, kHalf,
-                        kStub, height * kPitch - kHalf);
+        wraps += Format("M{0} {1}v-{3}M{0} {2}v{3}", x, top, bottom, stub);
     }
     std::string below;
     std::string above;
-    for (int y = 0; y < height; ++y) {
-      if (y % host_height == 0) below += Use("hosts", y * kPitch);
-      above += Use("chips", y * kPitch);
-      links +=
-          Format("M{} {}h{}", kHalf, y * kPitch + kHalf, (width - 1) * kPitch);
+    for (int row = 0; row < height; ++row) {
+      const int y = Middle(1, row);
+      if (row % host_height == 0) below += Use("hosts", y);
+      above += Use("chips", y);
+      links += Format("M{} {}H{}", left, y, right);
       if (topology_.wrap[0])
-        wraps += Format("M{1} {0}h-{2}M{3} {0}h{2}", y * kPitch + kHalf, kHalf,
-                        kStub, width * kPitch - kHalf);
+        wraps += Format("M{1} {0}h-{3}M{2} {0}h{3}", y, left, right, stub);
     }
-    const double line = std::min(std::max(3.0, 1.2 / scale_), kChip / 3.0);
+    const double line = std::clamp(0.6 / scale_, 3.0, kChip / 3.0);
     return Format(
         R"(<defs><g id="{0}-hosts">{1}</g><g id="{0}-chips">{2}</g><g id="{0}-layer">{3}{4}{5}{6}</g></defs>)",
         id_, hosts, chips, below, Stroke(links, kLinkColor, line),
-        wraps.empty() ? "" : Stroke(wraps, kWrapColor, line * 1.3), above);
+        wraps.empty() ? "" : Stroke(wraps, kWrapColor, line + 0.8 / scale_),
+        above);
   }
 
   bool HasLabels() const {
@@ -200,7 +214,8 @@ class SlicePicture {
     entry(Square(kEdge + 3, y + 1, 14, 14, 3, false),
           "chip" + (HasLabels() ? ids : ""));
     entry(Square(kEdge, y, 20, 16, 4, true),
-          "host; the runtime decides which worker it is");
+          HasLabels() ? "host; the runtime decides which worker it is"
+                      : "host: each cluster of chips");
     if (topology_.slice.chips > 1)
       entry(line(kLinkColor), "link in x (across) or y (down)");
     if (topology_.chip_bounds[2] > 1)

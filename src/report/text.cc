@@ -18,7 +18,7 @@ std::string Bar(double fraction, size_t cells) {
   const double length = fraction * static_cast<double>(cells);
   std::string bar;
   for (size_t i = 0; i < cells; ++i)
-    bar += static_cast<double>(i) + 0.5 <= length ? "█" : "░";
+    bar += static_cast<double>(i) + 0.5 <= length ? "■" : "·";
   return bar;
 }
 

@@ -26,7 +26,7 @@ def test_the_first_screen_has_bars_and_only_tables_with_data(host, closing):
         )
     )
     text = host.tpu_info().stdout
-    assert "8       ████░░░░░░░░░░░   8.00 GiB / 32.00 GiB  ██████████████░  91.50%" in text
+    assert "8       ■■■■···········   8.00 GiB / 32.00 GiB  ■■■■■■■■■■■■■■·  91.50%" in text
     assert "latency" not in text
 
 
