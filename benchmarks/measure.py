@@ -39,7 +39,7 @@ def measure(
     host.run("sh", "-c", script, own_processes=True, cwd=host.root, check=True, timeout=900)
     output = (host.root / "output").read_text()
     if expect not in output:
-        raise RuntimeError(f"{line} did not print {expect!r}: {output[-2000:]}")
+        raise RuntimeError(f"{line} did not print {expect!r}: {output}")
     times = json.loads((host.root / "times").read_text())["results"][0]["times"]
     return Figures(
         statistics.median(times), int((host.root / "peak").read_text().split()[-1]) / 1024

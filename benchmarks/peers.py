@@ -14,13 +14,20 @@ POD = [f"127.0.1.{number}" for number in range(1, 5)]
 
 def requests_of(metadata: MetadataServer, host: Host, command: list[object]) -> str:
     metadata.requests.clear()
-    host.run(*command, check=True)
+    host.run(*command, own_processes=True, check=True)
     return f"{len(metadata.requests)} metadata requests"
+
+
+def record_libtpu(host: Host) -> None:
+    """Without a record of libtpu, Google's tool spends seconds in `pip list`."""
+    host.install({"libtpu": "0.0.40"})
+    host.env["PYTHONPATH"] = str(host.site_packages)
 
 
 def idle_host(bench: Bench) -> None:
     """An idle v2-8 that needs no network"""
     host = bench.make_host("v2", env=slice_variables("v2-8"))
+    record_libtpu(host)
     empty = host.root / "empty"
     subprocess.run(
         ["cc", "-O2", "-static", "-xc", "-", "-o", empty],
@@ -32,7 +39,7 @@ def idle_host(bench: Bench) -> None:
     for others in (0, 300):
         before = f"for i in $(seq {others}); do sleep 900 & done"
         ours = measure(host, [TPU_INFO], expect="/dev/accel3", runs=1000, before=before)
-        theirs = measure(host, [GOOGLE], expect="/dev/accel3", before=before)
+        theirs = measure(host, [GOOGLE], expect="Accelerator type: v2", before=before)
         show(f"tpu-info, {others + 3} processes", ours, f"{ratio(ours, floor)} the empty program")
         show("Google's tpu-info", theirs, f"{ratio(theirs, ours)} ours")
 
@@ -44,6 +51,7 @@ def busy_pod_worker(bench: Bench) -> None:
     metrics = {"megascale.dcn_transfer_latencies.microsecond.cumulative.distribution": latencies}
     bench.closing(rpc.runtime(rpc.usage([8, 9, 12, 13]) | metrics))
     host = bench.make_host("v6e", env=cloud_overrides(metadata.address))
+    record_libtpu(host)
     job = "sleep 900 3</dev/vfio/0 4</dev/vfio/1 5</dev/vfio/2 6</dev/vfio/3 &"
     ours = measure(host, [TPU_INFO], expect="13.33 us", runs=200, before=job)
     theirs = measure(host, [GOOGLE], expect="13.33 us", before=job)
