@@ -76,11 +76,10 @@ class Parser {
     app_.get_formatter()->column_width(26);
     DeclareCommonOptions();
     DeclareMonitorOptions();
+    DeclareSubcommands();
   }
 
   absl::StatusOr<Arguments> Parse(Strings words) && {
-    // Declaring them is a measurable part of a plain run.
-    if (!words.empty() && words != Strings{"--json"}) DeclareSubcommands();
     std::ranges::for_each(words, ExpandAbbreviation);
     std::ranges::reverse(words);
     try {
@@ -263,7 +262,7 @@ class Parser {
       ASSIGN_OR_RETURN(arguments_.doctor.port, ParsePort(raw_.port));
       arguments_.launch.port = arguments_.doctor.port;
     }
-    if (chips_ == nullptr || chips_->count() == 0) return absl::OkStatus();
+    if (chips_->count() == 0) return absl::OkStatus();
     for (const std::string_view chip : SplitList(raw_.chips, ", "))
       arguments_.launch.chips.push_back(ParseInt(chip).value_or(-1));
     if (arguments_.launch.chips.empty() ||
@@ -351,6 +350,9 @@ class Parser {
 }  // namespace
 
 absl::StatusOr<Arguments> ParseArguments(std::vector<std::string> words) {
+  // Building the parser would be a good part of a plain run.
+  if (words.empty() || words == Strings{"--json"})
+    return Arguments{.json = !words.empty()};
   return Parser().Parse(std::move(words));
 }
 

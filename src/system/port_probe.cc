@@ -23,8 +23,9 @@ namespace {
 struct Attempt {
   size_t index;
   Descriptor socket;
-  Seconds patience;
-  Seconds give_up_at;
+  Seconds started;
+  // How long it may keep its slot while other addresses wait for one.
+  Seconds share;
 };
 
 absl::Status ConnectOutcome(int error) {
@@ -59,6 +60,7 @@ int StartConnecting(const std::string& ip, int port, Descriptor& connection) {
 
 // Waits briefly, then records and drops the attempts that have ended.
 void SettleAttempts(std::vector<Attempt>& attempts, const Deadline& deadline,
+                    Seconds timeout, bool others_wait,
                     std::vector<absl::Status>& results) {
   std::vector<pollfd> waiting;
   waiting.reserve(attempts.size());
@@ -68,13 +70,17 @@ void SettleAttempts(std::vector<Attempt>& attempts, const Deadline& deadline,
   const Seconds now = MonotonicNow();
   for (size_t i = 0; i < attempts.size(); ++i) {
     Attempt& attempt = attempts[i];
+    const Seconds patience =
+        others_wait
+            ? attempt.share
+            : std::min(timeout, now - attempt.started + deadline.Left());
     if (waiting[i].revents != 0) {
       int error = 0;
       socklen_t size = sizeof(error);
       getsockopt(attempt.socket.get(), SOL_SOCKET, SO_ERROR, &error, &size);
       results[attempt.index] = ConnectOutcome(error);
-    } else if (now >= attempt.give_up_at) {
-      results[attempt.index] = SilentFor(attempt.patience);
+    } else if (now - attempt.started >= patience) {
+      results[attempt.index] = SilentFor(patience);
     } else {
       continue;
     }
@@ -100,7 +106,7 @@ std::vector<absl::Status> ProbePorts(const std::vector<Address>& addresses,
   const size_t window = ConnectionWindow();
   for (size_t next = 0; (next < addresses.size() || !attempts.empty()) &&
                         !deadline.Cancelled();) {
-    const Seconds patience =
+    const Seconds share =
         next == addresses.size()
             ? timeout
             : std::clamp(deadline.ShareFor(addresses.size() - next, window),
@@ -116,12 +122,14 @@ std::vector<absl::Status> ProbePorts(const std::vector<Address>& addresses,
           StartConnecting(ip->front(), addresses[next].port, connection);
       if (error == EINPROGRESS) {
         attempts.push_back(
-            {next, std::move(connection), patience, MonotonicNow() + patience});
+            {next, std::move(connection), MonotonicNow(), share});
       } else {
         results[next] = ConnectOutcome(error);
       }
     }
-    if (!attempts.empty()) SettleAttempts(attempts, deadline, results);
+    if (!attempts.empty())
+      SettleAttempts(attempts, deadline, timeout, next < addresses.size(),
+                     results);
   }
   return results;
 }
