@@ -10,7 +10,7 @@
 #include "doctor/checks.h"
 #include "topology/shape.h"
 #include "vm_arch/chips.h"
-#include "vm_arch/holders.h"
+#include "vm_arch/lock.h"
 
 namespace tpuresolve::inline v1 {
 namespace {

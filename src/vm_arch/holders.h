@@ -1,5 +1,4 @@
-// Who has the chips. Neither a device node nor the lock file is opened: closing
-// the lock file would release this process's own lock on it.
+// Who has the chips. No device node is opened.
 
 #ifndef TPURESOLVE_VM_ARCH_HOLDERS_H_
 #define TPURESOLVE_VM_ARCH_HOLDERS_H_
@@ -14,8 +13,6 @@
 #include "tpuresolve/tpu.h"
 
 namespace tpuresolve::inline v1 {
-
-inline constexpr const char* kLibtpuLockFile = "/tmp/libtpu_lockfile";
 
 // Fills Chip::holders, and returns how many processes could not be inspected.
 // The lock does not say which chips its owner has, so one that is seen only
@@ -37,14 +34,6 @@ struct ProcessStat {
 };
 std::optional<ProcessStat> ParseProcessStat(std::string_view text);
 std::optional<std::string> ParseContainerId(std::string_view cgroups);
-
-struct FileLock {
-  int pid = 0;
-  std::string device;  // As in FileInfo.
-  uint64_t inode = 0;
-};
-// A line of /proc/locks, if it is a held record lock.
-std::optional<FileLock> ParseLockLine(std::string_view line);
 
 }  // namespace tpuresolve::inline v1
 

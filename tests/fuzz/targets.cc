@@ -28,6 +28,7 @@
 #include "tpuresolve/tpuresolve.h"
 #include "vm_arch/core_status.h"
 #include "vm_arch/holders.h"
+#include "vm_arch/lock.h"
 #include "vm_arch/prometheus.h"
 #include "vm_arch/requirement.h"
 #include "vm_arch/runtime_service.h"

@@ -5,6 +5,7 @@
 #include "topology/chip_table.h"
 #include "unit/support.h"
 #include "vm_arch/holders.h"
+#include "vm_arch/lock.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
