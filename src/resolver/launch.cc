@@ -25,10 +25,11 @@ void AddJaxVariables(const Tpu& tpu, bool confined, LaunchSettings& settings) {
   env["JAX_COORDINATOR_ADDRESS"] = settings.coordinator_address;
   if (confined) return;
   const bool alone = settings.num_processes == 1;
+  const int per_slice = settings.num_processes / std::max(tpu.num_slices, 1);
   env["TPU_WORKER_ID"] =
-      std::to_string(settings.process_id %
-                     (settings.num_processes / (alone ? 1 : tpu.num_slices)));
-  if (alone || !tpu.workers.empty())
+      std::to_string(settings.process_id % std::max(per_slice, 1));
+  // A list with an entry for each process is already what JAX counts.
+  if (alone || (!tpu.workers.empty() && tpu.process_hosts.empty()))
     env["TPU_WORKER_HOSTNAMES"] =
         alone ? *tpu.launch.coordinator_host : Join(tpu.workers, ",");
   if (alone || tpu.num_slices == 1) return;

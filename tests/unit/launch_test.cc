@@ -24,6 +24,21 @@ TEST_CASE("Each engine gets the variables that it reads") {
                 torch.at("PET_MASTER_ADDR")} == Strings{"2", "1", "fd20::1"});
 }
 
+TEST_CASE("JAX keeps a host list that has an entry for each process") {
+  const Variables jax = Planned(
+      HostOf("tpu7x-16",
+             {{"TPU_WORKER_HOSTNAMES", "a,a,b,b"}, {"TPU_WORKER_ID", "3"}}),
+      {Engine::kJax});
+  CHECK(jax.at("TPU_WORKER_ID") == "3");
+  CHECK_FALSE(jax.contains("TPU_WORKER_HOSTNAMES"));
+}
+
+TEST_CASE("A report with more slices than processes does no harm") {
+  Tpu tpu = Resolved(HostOf("v4-16"));
+  tpu.num_slices = 3;
+  CHECK(Must(PlanLaunch(tpu, {Engine::kJax})).num_processes == 2);
+}
+
 TEST_CASE(
     "On a multislice job JAX gets the id within the slice, and TF_CONFIG is "
     "refused") {
