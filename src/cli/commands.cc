@@ -45,14 +45,16 @@ ExitStatus FailOnTypedInput(const absl::Status& error,
 
 ExitStatus RunTopology(const Arguments& arguments) {
   std::string type = arguments.type;
+  int chips_per_host = 0;
   absl::StatusOr<Topology> topology;
   if (Trim(type).empty()) {
     topology = ResolveTopology("", "", arguments.options);
     if (!topology.ok()) return Fail(topology.status(), arguments.json);
     type = topology->accelerator_type;
+    chips_per_host = *topology->host.chips;
   }
   if (!topology.ok() || !arguments.shape.empty())
-    topology = DescribeTopology(type, arguments.shape);
+    topology = DescribeTopology(type, arguments.shape, chips_per_host);
   if (!topology.ok()) return FailOnTypedInput(topology.status(), arguments);
   if (arguments.svg) return Finish(Print(ToSvg(*topology) + "\n"), arguments);
   if (!arguments.proto) return Show(topology, arguments);

@@ -59,6 +59,11 @@ def test_topology_defaults_to_this_slice(make_host):
     assert host.error("topology")["code"] == "FAILED_PRECONDITION"
 
 
+def test_another_shape_of_this_slice_keeps_its_hosts(make_host):
+    host = make_host("v6e", env={"TPU_ACCELERATOR_TYPE": "v6e-8"})
+    assert host.report("topology", "--topology", "4x2")["slice"]["hosts"] == 2
+
+
 @pytest.mark.parametrize(
     ("accelerator_type", "chips"),
     [("v5e-1", 1), ("v6e-256", 256), ("v4-128", 64), ("tpu7x-18432", 9216)],
