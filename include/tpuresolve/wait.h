@@ -66,7 +66,8 @@ class PreemptionWatcher {
   // server lacks the key, or gave no first reply within 10 s.
   absl::StatusOr<std::optional<Interruption>> Next(Seconds patience);
 
-  // Why the latest poll failed; OK while the server answers.
+  // Why a notice would not arrive now: the latest poll failed, or the watch has
+  // ended. OK while the server answers.
   absl::Status health() const;
 
   // Ends the polls and wakes Next(). Any thread may call it.

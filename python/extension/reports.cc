@@ -7,6 +7,7 @@
 
 #include "base/status.h"
 #include "bridge.h"
+#include "report/printable.h"
 #include "topology/chip_table.h"
 
 namespace tpuresolve::inline v1 {
@@ -108,6 +109,10 @@ void BindWaiting(nb::module_& module) {
   nb::class_<PreemptionWatcher>(module, "Watcher")
       .def(nb::init<>())
       .def("preempted", &PreemptionWatcher::preempted)
+      .def("problem",
+           [](const PreemptionWatcher& watcher) {
+             return Printable(Message(watcher.health()));
+           })
       .def("cancel", &PreemptionWatcher::Cancel)
       .def("next",
            [](PreemptionWatcher& watcher,

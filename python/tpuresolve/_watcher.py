@@ -47,6 +47,11 @@ class PreemptionWatcher:
         """Whether the VM is being taken away. Cheap enough to ask at every step."""
         return self._watcher.preempted()
 
+    @property
+    def problem(self) -> str | None:
+        """Why a notice would not arrive now; None while the metadata server answers."""
+        return self._watcher.problem() or None
+
     def wait(self, timeout: float | None = None) -> Interruption | None:
         """The next notice, or None after `timeout` seconds or once cancelled.
 

@@ -143,7 +143,7 @@ absl::StatusOr<std::optional<Interruption>> PreemptionWatcher::Next(
 
 absl::Status PreemptionWatcher::health() const {
   const std::lock_guard lock(state_->mutex);
-  return state_->health;
+  return state_->end.ok() ? state_->health : state_->end;
 }
 
 void PreemptionWatcher::Cancel() {

@@ -55,6 +55,16 @@ def test_the_watcher_delivers_each_notice_once(metadata):
     assert notices.empty()
 
 
+def test_a_watcher_that_cannot_watch_says_so(metadata):
+    with tpuresolve.PreemptionWatcher() as watcher:
+        eventually(lambda: metadata.polls("preempted"), "a long poll")
+        assert watcher.problem is None
+    del metadata.values["instance/preempted"]
+    with tpuresolve.PreemptionWatcher() as watcher:
+        eventually(lambda: watcher.problem, "the refusal")
+        assert watcher.problem.startswith("Preemption cannot be watched")
+
+
 def test_cancelling_wakes_a_waiter(metadata):
     watcher = tpuresolve.PreemptionWatcher()
     assert watcher.wait(0.01) is None
