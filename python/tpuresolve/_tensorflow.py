@@ -88,10 +88,24 @@ def _run_gcs_ops(device: str, secret: str, block_cache: Any) -> None:
             f"configure_gcs() needs tensorflow-gcs-config and its TensorFlow version: {error}",
             "FAILED_PRECONDITION",
         ) from error
+    if not tf.executing_eagerly():
+        raise TpuResolveError(
+            "configure_gcs() must be called eagerly, outside tf.function.", "FAILED_PRECONDITION"
+        )
+
+    def add_ops(json_text: Any) -> None:
+        if secret:
+            tensorflow_gcs_config.gcs_configure_credentials(json_text)
+        tensorflow_gcs_config.configure_gcs(block_cache=block_cache)
+
+    # The ops have no output and are not marked stateful, so an eager call on a local device is
+    # optimized away. As a function's stated targets they do run.
+    whole = tf.compat.v1.wrap_function(add_ops, [tf.TensorSpec([], tf.string)])
+    targets = [op for op in whole.graph.get_operations() if op.type.startswith("GcsConfigure")]
     try:
         # The scope waits for a remote op, whose error would otherwise come up later.
-        with tf.experimental.async_scope():
-            tensorflow_gcs_config.configure_gcs(secret or None, block_cache, device=device)
+        with tf.experimental.async_scope(), tf.device(device):
+            whole.prune(whole.inputs, targets)(tf.constant(secret))
     except tf.errors.OpError as error:
         # The op may quote its input, so neither its text nor the exception is passed on whole.
         reason = error.message.replace(secret, "(credentials)") if secret else error.message
@@ -99,4 +113,6 @@ def _run_gcs_ops(device: str, secret: str, block_cache: Any) -> None:
         return
     if "unknown device" in reason:
         reason = "call tf.config.experimental_connect_to_cluster(resolver) first"
+    # TensorFlow puts a stack of its own in front.
+    reason = " ".join(reason.rpartition("\n\n")[2].split())
     raise TpuResolveError(f"GCS could not be set up on {device}: {reason}", "FAILED_PRECONDITION")
