@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -15,9 +16,27 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
+// Quotes none of the text, which may be a key.
+absl::Status SyntaxError(std::string_view before, std::string_view at) {
+  std::string_view cause = "error";
+  if (at.empty()) {
+    cause = "cut short";
+  } else if (at.starts_with('/') || at.starts_with('#')) {
+    cause = "a comment";
+  } else if ((at.starts_with('}') || at.starts_with(']')) &&
+             Trim(before).ends_with(',')) {
+    cause = "a trailing comma";
+    before = before.substr(0, before.rfind(','));
+  }
+  return Invalid("is not valid UTF-8 JSON ({} on line {})", cause,
+                 std::ranges::count(before, '\n') + 1);
+}
+
 // Checks syntax and limits before any tree is built.
 class LimitChecker final : public nlohmann::json_sax<Json> {
  public:
+  explicit LimitChecker(std::string_view text) : text_(text) {}
+
   const absl::Status& status() const { return status_; }
 
   bool null() override { return CountValue(); }
@@ -36,7 +55,8 @@ class LimitChecker final : public nlohmann::json_sax<Json> {
   bool end_array() override { return --depth_ >= 0; }
   bool parse_error(size_t position, const std::string&,
                    const Json::exception&) override {
-    status_ = Invalid("is not valid UTF-8 JSON (error at byte {})", position);
+    const size_t at = std::min(position - 1, text_.size());
+    status_ = SyntaxError(text_.substr(0, at), text_.substr(at));
     return false;
   }
 
@@ -54,6 +74,7 @@ class LimitChecker final : public nlohmann::json_sax<Json> {
     return CountValue();
   }
 
+  std::string_view text_;
   absl::Status status_;
   size_t values_ = 0;
   int depth_ = 0;
@@ -63,7 +84,7 @@ class LimitChecker final : public nlohmann::json_sax<Json> {
 
 absl::StatusOr<Json> ParseJsonObject(std::string_view text) {
   if (Trim(text).empty()) return Invalid("is empty");
-  LimitChecker checker;
+  LimitChecker checker(text);
   if (!Json::sax_parse(text, &checker)) return checker.status();
   Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!json.is_object()) return Invalid("is not a JSON object");

@@ -1,5 +1,6 @@
 #include "metadata/hints.h"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <map>
@@ -45,12 +46,21 @@ constexpr auto kHintNames = std::to_array<HintNames>({
     {&SliceHints::zone, "", "ZONE"},
 });
 
+// As in YAML, a comment starts at a '#' that follows a blank, outside quotes.
+std::string_view WithoutComment(std::string_view value) {
+  const bool quoted = value.starts_with('\'') || value.starts_with('"');
+  const size_t from = quoted ? value.find(value.front(), 1) : 0;
+  return value.substr(
+      0, std::min(value.find(" #", from), value.find("\t#", from)));
+}
+
 // Values may hold colons, so only the first separator counts.
 std::pair<std::string, std::string_view> SplitTpuEnvLine(
     std::string_view line) {
   const size_t at = line.find_first_of(":=");
   if (at == std::string_view::npos) return {};
-  return {Upper(Trim(line.substr(0, at))), Unquote(line.substr(at + 1))};
+  return {Upper(Trim(line.substr(0, at))),
+          Unquote(WithoutComment(Trim(line.substr(at + 1))))};
 }
 
 }  // namespace

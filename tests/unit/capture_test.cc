@@ -69,6 +69,16 @@ TEST_CASE("Capturing a replay loses nothing") {
         ToJson(Must(Doctor(options))));
 }
 
+TEST_CASE("A slip in edited JSON is named with its line") {
+  const auto [text, cause] = GENERATE(table<std::string, std::string>(
+      {{"{\n\"a\": [1,\n]}", "a trailing comma on line 2"},
+       {"{\r\n\"a\": 1,\r\n}", "a trailing comma on line 2"},
+       {"// mine\n{}", "a comment on line 1"},
+       {"{\n\n\"a\": \"b", "cut short on line 3"},
+       {"{\n'a': 1}", "error on line 2"}}));
+  CHECK(FailsWith(ParseJsonObject(text), Code::kInvalidArgument, cause));
+}
+
 TEST_CASE("What is not a capture is refused with the cause") {
   constexpr Code kInvalid = Code::kInvalidArgument;
   CHECK(FailsWith(ParseCapture(ToJson(Tpu{})), kInvalid,

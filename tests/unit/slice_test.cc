@@ -47,7 +47,9 @@ TEST_CASE("Both tpu-env dialects are read, however they were saved") {
       "ACCELERATOR_TYPE: 'v4-512'\nTOPOLOGY: '4x4x16'\nWORKER_ID: '5'\nURL: "
       "'a:b'\n",
       "\xEF\xBB\xBFTPU_WORKER_ID: \"5\"\r\n\r\nNODE_ID: '0'\r\ntopology = "
-      "4x4x16\r\nTPU_ACCELERATOR_TYPE: v4-512");
+      "4x4x16\r\nTPU_ACCELERATOR_TYPE: v4-512",
+      "# TOPOLOGY: '8x8x4'\nACCELERATOR_TYPE: 'v4-512' # it's big\nTOPOLOGY: "
+      "4x4x16\t# long\nWORKER_ID:\u00A0'5'\u00A0\n");
   const Tpu tpu = Resolved(HostWithMetadata("v4-8", {{"tpu-env", text}}));
   CHECK(tpu.topology == "4x4x16");
   CHECK(tpu.worker_id == 5);
