@@ -22,28 +22,44 @@ class Figures:
     peak_mib: float
 
 
-def measure(
-    host: Host, command: Sequence[object], *, expect: str, runs: int = 10, before: str = ":"
-) -> Figures:
-    """The median time and the peak memory, among only the processes that `before` starts.
+@dataclass
+class Work:
+    """A command, run `runs` times a turn, among only the processes that `before` starts.
 
-    The command's output must have `expect`, so that a quick failure cannot pass for speed.
+    Its output must have `expect`, so that a quick failure cannot pass for speed.
     """
-    line = shlex.join(map(str, command))
+
+    command: Sequence[object]
+    expect: str
+    runs: int = 2
+    before: str = ":"
+
+
+def take_turn(host: Host, work: Work) -> Figures:
+    line = shlex.join(map(str, work.command))
     script = f"""
-        {before}
+        {work.before}
         time -f %M -o peak {line} >output 2>&1
-        hyperfine -N --ignore-failure --warmup {runs // 10} --runs {runs} \
-          --export-json times {shlex.quote(line)}
+        hyperfine -N --ignore-failure --runs {work.runs} --export-json times {shlex.quote(line)}
     """
     host.run("sh", "-c", script, own_processes=True, cwd=host.root, check=True, timeout=900)
     output = (host.root / "output").read_text()
-    if expect not in output:
-        raise RuntimeError(f"{line} did not print {expect!r}: {output}")
-    times = json.loads((host.root / "times").read_text())["results"][0]["times"]
-    return Figures(
-        statistics.median(times), int((host.root / "peak").read_text().split()[-1]) / 1024
-    )
+    if work.expect not in output:
+        raise RuntimeError(f"{line} did not print {work.expect!r}: {output}")
+    seconds = json.loads((host.root / "times").read_text())["results"][0]["median"]
+    return Figures(seconds, int((host.root / "peak").read_text().split()[-1]) / 1024)
+
+
+def measure(host: Host, *works: Work, turns: int = 15) -> list[Figures]:
+    """The median time and peak memory of each. They take turns, as a machine's speed drifts."""
+    rounds = [[take_turn(host, work) for work in works] for _ in range(turns)]
+    return [
+        Figures(
+            statistics.median(turn.seconds for turn in taken),
+            max(turn.peak_mib for turn in taken),
+        )
+        for taken in zip(*rounds, strict=True)
+    ]
 
 
 def show(label: str, figures: Figures, *notes: str) -> None:

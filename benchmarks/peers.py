@@ -2,8 +2,9 @@
 
 import subprocess
 import sys
+from collections.abc import Sequence
 
-from benchmarks.measure import Bench, measure, ratio, show
+from benchmarks.measure import Bench, Work, measure, ratio, show
 from support import ROOT, TPU_INFO, cloud_overrides, rpc
 from support.host import Host, slice_variables
 from support.web import MetadataServer, tpu_attributes
@@ -12,7 +13,7 @@ GOOGLE = ROOT / "build/google/bin/tpu-info"
 POD = [f"127.0.1.{number}" for number in range(1, 5)]
 
 
-def requests_of(metadata: MetadataServer, host: Host, command: list[object]) -> str:
+def requests_of(metadata: MetadataServer, host: Host, command: Sequence[object]) -> str:
     metadata.requests.clear()
     host.run(*command, own_processes=True, check=True)
     return f"{len(metadata.requests)} metadata requests"
@@ -34,12 +35,15 @@ def idle_host(bench: Bench) -> None:
         input=b"int main(void) { return 0; }",
         check=True,
     )
-    floor = measure(host, [empty], expect="", runs=1000)
-    show("empty static program", floor)
     for others in (0, 300):
         before = f"for i in $(seq {others}); do sleep 900 & done"
-        ours = measure(host, [TPU_INFO], expect="/dev/accel3", runs=1000, before=before)
-        theirs = measure(host, [GOOGLE], expect="Accelerator type: v2", before=before)
+        floor, ours, theirs = measure(
+            host,
+            Work([empty], "", runs=100, before=before),
+            Work([TPU_INFO], "/dev/accel3", runs=100, before=before),
+            Work([GOOGLE], "Accelerator type: v2", before=before),
+        )
+        show("empty static program", floor)
         show(f"tpu-info, {others + 3} processes", ours, f"{ratio(ours, floor)} the empty program")
         show("Google's tpu-info", theirs, f"{ratio(theirs, ours)} ours")
 
@@ -53,8 +57,11 @@ def busy_pod_worker(bench: Bench) -> None:
     host = bench.make_host("v6e", env=cloud_overrides(metadata.address))
     record_libtpu(host)
     job = "sleep 900 3</dev/vfio/0 4</dev/vfio/1 5</dev/vfio/2 6</dev/vfio/3 &"
-    ours = measure(host, [TPU_INFO], expect="13.33 us", runs=200, before=job)
-    theirs = measure(host, [GOOGLE], expect="13.33 us", before=job)
+    ours, theirs = measure(
+        host,
+        Work([TPU_INFO], "13.33 us", runs=30, before=job),
+        Work([GOOGLE], "13.33 us", before=job),
+    )
     show("tpu-info", ours, requests_of(metadata, host, [TPU_INFO]))
     show(
         "Google's tpu-info",
@@ -68,15 +75,18 @@ def python_import(bench: Bench) -> None:
     """Python: import, then num_accelerators()"""
     host = bench.make_host("v2", env=slice_variables("v2-8"))
     count = "TPUClusterResolver('local').num_accelerators()"
-    bare = measure(host, [sys.executable, "-c", "pass"], expect="", runs=200)
-    ours = measure(
-        host,
-        [sys.executable, "-c", f"import tpuresolve; print(tpuresolve.{count})"],
-        expect="{'TPU': 8}",
-        runs=200,
-    )
     source = f"import tensorflow as tf; print(tf.distribute.cluster_resolver.{count})"
-    theirs = measure(host, [sys.executable, "-c", source], expect="{'TPU':")
+    bare, ours, theirs = measure(
+        host,
+        Work([sys.executable, "-c", "pass"], "", runs=30),
+        Work(
+            [sys.executable, "-c", f"import tpuresolve; print(tpuresolve.{count})"],
+            "{'TPU': 8}",
+            runs=30,
+        ),
+        Work([sys.executable, "-c", source], "{'TPU':"),
+        turns=5,
+    )
     show("bare interpreter", bare)
     show("tpuresolve", ours, f"{ratio(ours, bare)} the bare interpreter")
     show("TensorFlow", theirs, f"{ratio(theirs, ours)} ours")
@@ -95,10 +105,9 @@ def launch_settings(bench: Bench) -> None:
         "JAX's cluster detection": "import jax._src.clusters as c; "
         "print(c.ClusterEnv.auto_detect_unset_distributed_params(*[None] * 5, 60))",
     }
-    for label, source in sources.items():
-        command: list[object] = [sys.executable, "-c", source]
-        show(
-            label,
-            measure(host, command, expect="('127.0.1.1:8482', 4, 2"),
-            requests_of(metadata, host, command),
-        )
+    works = [
+        Work([sys.executable, "-c", source], "('127.0.1.1:8482', 4, 2")
+        for source in sources.values()
+    ]
+    for label, work, figures in zip(sources, works, measure(host, *works, turns=5), strict=True):
+        show(label, figures, requests_of(metadata, host, work.command))

@@ -4,7 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from benchmarks.measure import Bench, measure, ratio, show
+from benchmarks.measure import Bench, Work, measure, ratio, show
 from support import TPU_INFO, cloud_overrides, faults, rpc
 from support.host import slice_variables
 from support.web import MetadataServer, tpu_attributes
@@ -23,16 +23,8 @@ for _ in range(int(sys.argv[1])):
 def holder_scan(bench: Bench) -> None:
     """The holder scan"""
     host = bench.make_host("v4", env=slice_variables("v4-8"))
-    small, large = (
-        measure(
-            host,
-            [TPU_INFO],
-            expect="free",
-            runs=20,
-            before=shlex.join([sys.executable, "-c", CROWD, str(processes)]),
-        )
-        for processes in (10, 100)
-    )
+    crowds = [shlex.join([sys.executable, "-c", CROWD, processes]) for processes in ("10", "100")]
+    small, large = measure(host, *(Work([TPU_INFO], "free", before=crowd) for crowd in crowds))
     show("10,000 open descriptors", small)
     show("100,000 open descriptors", large, ratio(large, small))
 
@@ -40,15 +32,11 @@ def holder_scan(bench: Bench) -> None:
 def topology(bench: Bench) -> None:
     """topology --json"""
     host = bench.make_host()
-    small, large = (
-        measure(
-            host,
-            [TPU_INFO, "topology", f"tpu7x-{2 * chips}", "--json"],
-            expect=f'"id": {2 * chips - 1},',
-            runs=30,
-        )
+    works = [
+        Work([TPU_INFO, "topology", f"tpu7x-{2 * chips}", "--json"], f'"id": {2 * chips - 1},')
         for chips in (9216, 92160)
-    )
+    ]
+    small, large = measure(host, *works)
     show("9,216 chips", small)
     show("92,160 chips", large, ratio(large, small))
 
@@ -73,12 +61,8 @@ def slice_check(bench: Bench) -> None:
             bench.closing(faults.black_hole(address, port))
         metadata = bench.closing(MetadataServer(tpu_attributes(f"tpu7x-{8 * count}", workers)))
         host = bench.make_host("7x", env=cloud_overrides(metadata.address))
-        figures = measure(
-            host,
-            [*command, "--port", port],
-            expect=f"{count - silent} of {count} hosts are up",
-            runs=3,
-        )
+        work = Work([*command, "--port", port], f"{count - silent} of {count} hosts are up", runs=3)
+        (figures,) = measure(host, work, turns=1)
         show(f"{count:,} workers, {silent:,} silent", figures)
 
 
