@@ -24,7 +24,11 @@ def metadata(closing, monkeypatch):
 def test_ctrl_c_interrupts_a_wait(make_host, closing, metadata, call):
     asked = threading.Event()
     silent = closing(faults.RawServer(lambda connection: (asked.set(), threading.Event().wait(60))))
-    source = f"import tpuresolve; address = {silent.address!r}; tpuresolve.{call}"
+    # A test run started in the background passes SIGINT on as ignored.
+    source = (
+        "import signal, tpuresolve; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        f"address = {silent.address!r}; tpuresolve.{call}"
+    )
     process = make_host(env=cloud_overrides(metadata.address)).start(
         sys.executable, "-c", source, stderr=subprocess.PIPE
     )
