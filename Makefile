@@ -14,8 +14,10 @@ CXX_FILES = $(shell find include src python tests examples benchmarks \
   -name '*.h' -o -name '*.cc' -o -name '*.c')
 
 export CMAKE_CXX_COMPILER_LAUNCHER := ccache
-# Lets the folders under build/ share their objects.
+# These let the folders under build/ share their objects. Left alone, pip and CMake call the
+# compiler by different names, which ccache takes for different compilers.
 export CCACHE_BASEDIR := $(CURDIR)
+export CXX
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .NOTPARALLEL:

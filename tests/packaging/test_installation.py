@@ -87,7 +87,11 @@ def check_installed(requirement, folder):
     )
 
 
-def test_pip_from_git(tmp_path):
+def test_pip_from_git(tmp_path, monkeypatch):
+    # With the checkout's relative paths in pip's clone, ccache can reuse the checkout's objects.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
+    monkeypatch.setenv("SKBUILD_BUILD_DIR", "build/python")
     # A repository of the files as they are now, committed or not.
     source = tmp_path / "source"
     shutil.copytree(
