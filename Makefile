@@ -21,7 +21,7 @@ export CXX
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .NOTPARALLEL:
-.PHONY: run prerequisites build package test lint format sanitize wheel test-wheel \
+.PHONY: run prerequisites build package test lint quick-lint format sanitize wheel test-wheel \
   test-gcs-config test-torchrun test-jvm fuzz bench clean
 
 run: build
@@ -54,13 +54,15 @@ test: build package
 	$(PYTEST) tests/packaging
 	$(ISOLATED) $(PYTEST) tests/cli tests/python tests/frameworks
 
-lint: $(VENV)/.ready
+lint: quick-lint
+	scripts/clang-tidy
+
+quick-lint: $(VENV)/.ready
 	@scripts/install-packages $(TEST_PACKAGES) clang-format clang-tidy
 	@clang-format --dry-run -Werror $(CXX_FILES)
 	$(BIN)/ruff check . && $(BIN)/ruff format --check .
 	$(BIN)/mypy
 	scripts/check-layers
-	scripts/clang-tidy
 
 format: $(VENV)/.ready
 	@clang-format -i $(CXX_FILES)
