@@ -1,29 +1,33 @@
-# A parent project's Abseil is used as it is.
-if(NOT TARGET absl::statusor)
-  find_package(absl CONFIG REQUIRED)
-endif()
 find_package(Threads REQUIRED)
-set(TPURESOLVE_ABSEIL absl::status absl::statusor absl::strings absl::time)
+set(TPURESOLVE_ABSEIL absl::cord absl::status absl::statusor absl::strings absl::time)
 
-# Of everything else only the headers are needed: libcurl and libcrypto are
-# opened on first use, and the rest is compiled in.
-function(tpuresolve_find_header name header package)
-  find_path(TPURESOLVE_${name}_INCLUDE_DIR ${header})
-  if(NOT TPURESOLVE_${name}_INCLUDE_DIR)
-    message(FATAL_ERROR "${header} is missing: apt-get install ${package}")
+# Only headers are taken from these: libcurl and libcrypto are opened on first
+# use, and the rest is compiled in. A parent project's target is used as it is.
+macro(tpuresolve_need package target debian_package)
+  if(NOT TARGET ${target})
+    find_package(${package} QUIET)
   endif()
-  set(TPURESOLVE_HEADER_DIRS
-      ${TPURESOLVE_HEADER_DIRS} ${TPURESOLVE_${name}_INCLUDE_DIR}
-      PARENT_SCOPE)
-endfunction()
+  if(TARGET ${target})
+    list(APPEND TPURESOLVE_HEADER_DIRS $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
+  else()
+    list(APPEND TPURESOLVE_MISSING ${debian_package})
+  endif()
+endmacro()
 
-tpuresolve_find_header(CURL curl/curl.h libcurl4-openssl-dev)
-tpuresolve_find_header(FMT fmt/core.h libfmt-dev)
-tpuresolve_find_header(JSON nlohmann/json.hpp nlohmann-json3-dev)
-tpuresolve_find_header(OPENSSL openssl/evp.h libssl-dev)
-tpuresolve_find_header(PROTOZERO protozero/pbf_reader.hpp libprotozero-dev)
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
+tpuresolve_need(absl absl::statusor libabsl-dev)
+tpuresolve_need(CURL CURL::libcurl libcurl4-openssl-dev)
+tpuresolve_need(fmt fmt::fmt-header-only libfmt-dev)
+tpuresolve_need(nlohmann_json nlohmann_json::nlohmann_json nlohmann-json3-dev)
+tpuresolve_need(OpenSSL OpenSSL::Crypto libssl-dev)
+tpuresolve_need(Protozero protozero::protozero libprotozero-dev)
 if(TPURESOLVE_BUILD_TOOLS)
-  tpuresolve_find_header(CLI11 CLI/CLI.hpp libcli11-dev)
+  tpuresolve_need(CLI11 CLI11::CLI11 libcli11-dev)
+endif()
+if(TPURESOLVE_MISSING)
+  list(JOIN TPURESOLVE_MISSING " " packages)
+  message(FATAL_ERROR "tpuresolve needs libraries that are not installed. On Debian or Ubuntu:\n"
+                      "  sudo apt-get install ${packages}\n")
 endif()
 
 # Sets `result` to Abseil's static archives where they lie beside its shared

@@ -8,9 +8,7 @@ function(tpuresolve_configure target)
                VISIBILITY_INLINES_HIDDEN ON
                POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  target_include_directories(
-    ${target} SYSTEM PRIVATE ${TPURESOLVE_HEADER_DIRS}
-    $<TARGET_PROPERTY:absl::status,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_include_directories(${target} SYSTEM PRIVATE ${TPURESOLVE_HEADER_DIRS})
   target_compile_definitions(${target} PRIVATE TPURESOLVE_VERSION="${PROJECT_VERSION}")
   target_compile_options(
     ${target}

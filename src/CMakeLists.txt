@@ -1,5 +1,7 @@
 # A file may include its own layer and those before it (docs/architecture.md).
-set(layers base system topology metadata credentials vm_arch node_arch resolver doctor report survey)
+set(layers
+    base system net topology metadata credentials capture vm_arch node_arch metrics packages
+    resolver launch doctor monitor report survey api)
 
 # Objects, so that the command can link them with another form of Abseil than
 # the one that the library's users get.
@@ -8,6 +10,7 @@ tpuresolve_configure(tpuresolve_objects)
 set_target_properties(tpuresolve_objects PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(layer IN LISTS layers)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/c_api.cc$")
   target_sources(tpuresolve_objects PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
 endforeach()
@@ -34,14 +37,13 @@ target_link_options(tpu-info PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(tpu-info PRIVATE -static-libstdc++ -static-libgcc)
 endif()
-set_target_properties(tpu-info PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(tpu-info PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                          UNITY_BUILD_BATCH_SIZE 0)
 
-if(NOT SKBUILD)
-  add_library(tpuresolve_c SHARED c_api/c_api.cc)
-  tpuresolve_configure(tpuresolve_c)
-  target_link_libraries(tpuresolve_c PRIVATE tpuresolve)
-  tpuresolve_export_only(tpuresolve_c "tpuresolve_*" TPURESOLVE_1)
-  set_target_properties(
-    tpuresolve_c PROPERTIES OUTPUT_NAME tpuresolve SOVERSION 1
-                            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endif()
+add_library(tpuresolve_c SHARED api/c_api.cc)
+tpuresolve_configure(tpuresolve_c)
+target_link_libraries(tpuresolve_c PRIVATE tpuresolve)
+tpuresolve_export_only(tpuresolve_c "tpuresolve_*" TPURESOLVE_1)
+set_target_properties(
+  tpuresolve_c PROPERTIES OUTPUT_NAME tpuresolve SOVERSION 1 EXCLUDE_FROM_ALL $<BOOL:${SKBUILD}>
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

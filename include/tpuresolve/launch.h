@@ -10,13 +10,15 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
 namespace tpuresolve::inline v1 {
 
 enum class Engine { kNone, kJax, kTensorFlow, kTorch };
 
-// "jax", "tensorflow" or "torch", in any case; empty gives kNone.
+std::vector<std::string> EngineNames();
+// One of those names, in any case; empty gives kNone.
 absl::StatusOr<Engine> ParseEngine(std::string_view name);
 
 struct LaunchOptions {
@@ -41,6 +43,10 @@ struct LaunchSettings {
 // kFailedPrecondition where `tpu` lacks a fact that the engine needs.
 absl::StatusOr<LaunchSettings> PlanLaunch(const Tpu& tpu,
                                           const LaunchOptions& options = {});
+
+// Resolve(), then PlanLaunch(), with all that the host can tell.
+absl::StatusOr<LaunchSettings> ResolveLaunch(const LaunchOptions& launch = {},
+                                             const Options& options = {});
 
 }  // namespace tpuresolve::inline v1
 

@@ -33,6 +33,7 @@ std::string ToJson(const std::vector<Finding>& findings);
 
 // Reads a report back. Keys that it lacks stay unknown; others are ignored.
 absl::StatusOr<Tpu> TpuFromJson(std::string_view json);
+absl::StatusOr<Topology> TopologyFromJson(std::string_view json);
 
 struct TextStyle {
   bool color = false;

@@ -35,6 +35,10 @@ struct Finding {
   Severity severity = Severity::kInfo;
   std::string message;
   std::optional<std::string> fix;  // Always set above kInfo; never run by us.
+  // The two parts of `fix`: a shell line, and advice in sentences.
+  std::optional<std::string> command{};
+  std::optional<std::string> note{};
+  std::optional<std::string> subject{};  // The variable or package at fault.
 
   bool operator==(const Finding&) const = default;
 };
@@ -164,6 +168,12 @@ struct Tpu {
   // For each fact, the variable, metadata key or file that gave it.
   std::map<std::string, std::string> sources;
   std::vector<Finding> findings;
+
+  // The variable that gives this process only some of the chips.
+  std::optional<std::string> narrowed_by{};
+  // What was looked at, such as "holders" or "packages". Of anything else, the
+  // lack of a finding says nothing.
+  std::vector<std::string> checked{};
 };
 
 }  // namespace tpuresolve::inline v1

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bridge.h"
+#include "capture/open_session.h"
 #include "credentials/credentials.h"
 #include "metadata/server.h"
 #include "node_arch/node.h"
@@ -16,9 +17,7 @@
 #include "node_arch/target.h"
 #include "node_arch/tpu_api.h"
 #include "report/printable.h"
-#include "resolver/local.h"
-#include "resolver/open_session.h"
-#include "resolver/remote.h"
+#include "topology/device_name.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -54,12 +53,7 @@ void BindTargets(nb::module_& module) {
     return WithOptions(keywords, CountLocalAccelerators);
   });
   module.def("local_device_name", LocalDeviceName);
-  module.def("gcs_devices",
-             [](const std::string& job, const Strings& addresses) {
-               Tpu tpu;
-               if (!addresses.empty()) AddressWorkers(job, addresses, tpu);
-               return addresses.empty() ? NoTpu().gcs_devices : tpu.gcs_devices;
-             });
+  module.def("gcs_devices", GcsDevices);
   module.def("split_address", [](const std::string& text) {
     const Address address =
         Unlocked([&] { return ParseAddress(text, kTensorFlowWorkerPort); });
@@ -110,10 +104,8 @@ void BindNodes(nb::module_& module) {
   module.def("switch_runtime_version", [](const Strings& hosts,
                                           const std::string& version,
                                           const std::string& restart_type) {
-    InSession(nb::dict(), [&](const Session& session) -> absl::StatusOr<bool> {
-      RETURN_IF_ERROR(
-          SwitchRuntimeVersion(session, hosts, version, restart_type));
-      return true;
+    InSession(nb::dict(), [&](const Session& session) {
+      return Done(SwitchRuntimeVersion(session, hosts, version, restart_type));
     });
   });
 }

@@ -24,10 +24,12 @@ absl::StatusOr<std::string> AsJson(const absl::StatusOr<Value>& value) {
 
 absl::StatusOr<std::string> RenderReport(Text json, Text form) {
   ASSIGN_OR_RETURN(const Tpu tpu, TpuFromJson(json));
-  if (form == "html") return ToHtml(tpu);
-  if (form == "text") return ToText(tpu);
-  ASSIGN_OR_RETURN(const Topology topology, DescribeTopology(tpu));
-  if (form == "topology-text") return ToText(topology);
+  return form == "html" ? ToHtml(tpu) : ToText(tpu);
+}
+
+absl::StatusOr<std::string> RenderTopology(Text json, Text form) {
+  ASSIGN_OR_RETURN(const Topology topology, TopologyFromJson(json));
+  if (form == "text") return ToText(topology);
   return form == "svg" ? ToSvg(topology) : SerializeTopologyProto(topology);
 }
 
@@ -61,6 +63,16 @@ void BindDiscovery(nb::module_& module) {
       return AsJson(CheckGcs(url, options));
     });
   });
+  module.def("launch", [](Text engine, const std::vector<int>& chips,
+                          bool this_host, std::optional<int> port,
+                          Keywords keywords) {
+    return WithOptions(
+        keywords, [&](const Options& options) -> absl::StatusOr<std::string> {
+          ASSIGN_OR_RETURN(const Engine parsed, ParseEngine(engine));
+          return AsJson(
+              ResolveLaunch({parsed, chips, this_host, port}, options));
+        });
+  });
   module.def("capture", [](Keywords keywords) {
     return WithOptions(keywords, CaptureHost);
   });
@@ -73,20 +85,14 @@ void BindDiscovery(nb::module_& module) {
 }
 
 void BindPureCalls(nb::module_& module) {
-  module.def("render", [](Text json, Text form) {
+  module.def("render_report", [](Text json, Text form) {
+    return Unlocked([&] { return RenderReport(json, form); });
+  });
+  module.def("render_topology", [](Text json, Text form) {
     const std::string rendered =
-        Unlocked([&] { return RenderReport(json, form); });
+        Unlocked([&] { return RenderTopology(json, form); });
     return nb::bytes(rendered.data(), rendered.size());
   });
-  module.def(
-      "plan_launch", [](Text json, Text engine, const std::vector<int>& chips,
-                        bool this_host, std::optional<int> port) {
-        return Unlocked([&]() -> absl::StatusOr<std::string> {
-          ASSIGN_OR_RETURN(const Tpu tpu, TpuFromJson(json));
-          ASSIGN_OR_RETURN(const Engine parsed, ParseEngine(engine));
-          return AsJson(PlanLaunch(tpu, {parsed, chips, this_host, port}));
-        });
-      });
   module.def("generation_name",
              [](Text spelling) -> std::optional<std::string> {
                const Generation* generation = GenerationNamed(spelling);

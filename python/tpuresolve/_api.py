@@ -115,7 +115,7 @@ def launch(
     chosen = [] if chips is None else list(chips)
     if chips is not None and not chosen:
         raise InvalidArgumentError("chips is empty; give None for all.", "INVALID_ARGUMENT")
-    plan = _native.plan_launch(_native.resolve(options), engine or "", chosen, this_host, port)
+    plan = _native.launch(engine or "", chosen, this_host, port, options)
     return decode(LaunchSettings, json.loads(plan))
 
 

@@ -146,7 +146,7 @@ class TPUClusterResolver:
 
     def gcs_devices(self) -> list[str]:
         """Where to run the GCS credentials op: the local CPU, or the CPU of every worker."""
-        return _native.gcs_devices(self.task_type, self._cloud_tpu_client._worker_addresses())
+        return _native.gcs_devices(self.task_type, len(self._cloud_tpu_client._worker_addresses()))
 
     def gcs_device(self) -> str:
         """The first of `gcs_devices()`."""

@@ -47,6 +47,9 @@ class Finding(_Value):
     severity: Literal["info", "warning", "error"]
     message: str
     fix: str | None
+    command: str | None = None
+    note: str | None = None
+    subject: str | None = None
 
 
 @dataclass(frozen=True)
@@ -167,12 +170,14 @@ class Tpu(_Value):
     host_groups: list[dict[str, Any]]
     sources: dict[str, str]
     findings: list[Finding]
+    narrowed_by: str | None = None
+    checked: list[str] = dataclasses.field(default_factory=list)
 
     def __str__(self) -> str:
-        return _native.render(json.dumps(self.to_dict()), "text").decode()
+        return _native.render_report(json.dumps(self.to_dict()), "text")
 
     def _repr_html_(self) -> str:
-        return _native.render(json.dumps(self.to_dict()), "html").decode()
+        return _native.render_report(json.dumps(self.to_dict()), "html")
 
 
 @dataclass(frozen=True)
@@ -211,14 +216,14 @@ class Topology(_Value):
         return self._render("proto")
 
     def __str__(self) -> str:
-        return self._render("topology-text").decode()
+        return self._render("text").decode()
 
     def _repr_html_(self) -> str:
         return self.to_svg()
 
-    def _render(self, form: Literal["svg", "proto", "topology-text"]) -> bytes:
+    def _render(self, form: Literal["svg", "proto", "text"]) -> bytes:
         shape = dataclasses.replace(self, devices=[]).to_dict()
-        return _native.render(json.dumps(shape | {"architecture": "tpu_vm"}), form)
+        return _native.render_topology(json.dumps(shape), form)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 #include "base/findings.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -12,20 +11,9 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-// A code that is in neither list is an error.
-constexpr auto kWarningCodes = std::to_array<std::string_view>(
-    {"framework-conflict", "gcs-credentials-unsupported",
-     "gcs-permission-missing", "gcs-scope-read-only", "hugepages-off",
-     "lock-inaccessible", "log-dir-unwritable", "maintenance", "memlock-low",
-     "metadata-unavailable", "remote-tpu-vm", "worker-differs"});
-constexpr auto kInfoCodes = std::to_array<std::string_view>(
-    {"holders-hidden", "metrics-unavailable", "multi-host", "packages-unknown",
-     "reports-missing", "unknown-chip", "workers-up"});
-
-Severity SeverityOf(std::string_view code) {
-  if (std::ranges::count(kInfoCodes, code) > 0) return Severity::kInfo;
-  if (std::ranges::count(kWarningCodes, code) > 0) return Severity::kWarning;
-  return Severity::kError;
+std::optional<std::string> UnlessEmpty(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  return std::string(text);
 }
 
 }  // namespace
@@ -38,21 +26,48 @@ std::string_view Name(Severity severity) {
   return kSeverityNames[static_cast<size_t>(severity)];
 }
 
-Finding MakeFinding(std::string_view code, std::string message,
-                    std::optional<std::string> fix) {
-  return {std::string(code), SeverityOf(code), std::move(message),
-          std::move(fix)};
+Finding MakeFinding(FindingCode code, std::string message, const Fix& fix,
+                    std::string_view subject) {
+  Finding finding{.code = std::string(code.kind().code),
+                  .severity = code.kind().severity,
+                  .message = std::move(message),
+                  .subject = UnlessEmpty(subject)};
+  SetFix(finding, fix);
+  return finding;
 }
 
-void AddFinding(Findings& findings, std::string_view code, std::string message,
-                std::optional<std::string> fix) {
-  Finding finding = MakeFinding(code, std::move(message), std::move(fix));
+void SetFix(Finding& finding, const Fix& fix) {
+  const bool both = !fix.command.empty() && !fix.note.empty();
+  finding.fix = UnlessEmpty(fix.command + (both ? "  # " : "") + fix.note);
+  finding.command = UnlessEmpty(fix.command);
+  finding.note = UnlessEmpty(fix.note);
+}
+
+Finding AsWarning(Finding finding) {
+  finding.severity = Severity::kWarning;
+  return finding;
+}
+
+void Add(Findings& findings, Finding finding) {
   if (std::ranges::count(findings, finding) == 0)
     findings.push_back(std::move(finding));
 }
 
-bool HasFinding(const Findings& findings, std::string_view code) {
-  return std::ranges::count(findings, code, &Finding::code) > 0;
+void Add(Findings& findings, Findings more) {
+  for (Finding& finding : more) Add(findings, std::move(finding));
+}
+
+bool Is(const Finding& finding, FindingCode code) {
+  return finding.code == code.kind().code;
+}
+
+bool HasFinding(const Findings& findings, FindingCode code) {
+  return std::ranges::count(findings, code.kind().code, &Finding::code) > 0;
+}
+
+void DropFindings(Findings& findings, FindingCode code) {
+  std::erase_if(findings,
+                [&](const Finding& finding) { return Is(finding, code); });
 }
 
 bool HasError(const Findings& findings) {

@@ -2,11 +2,13 @@
 #define TPURESOLVE_BASE_FINDINGS_H_
 
 #include <array>
-#include <optional>
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/finding_table.h"
+#include "base/table.h"
 #include "tpuresolve/tpu.h"
 
 namespace tpuresolve::inline v1 {
@@ -18,15 +20,39 @@ inline constexpr std::array<std::string_view, 3> kArchitectureNames = {
 inline constexpr std::array<std::string_view, 3> kSeverityNames = {
     "info", "warning", "error"};
 
-// Each code has one severity, given by the table in findings.cc.
-Finding MakeFinding(std::string_view code, std::string message,
-                    std::optional<std::string> fix = std::nullopt);
+// A code of the table, checked at compile time.
+class FindingCode {
+ public:
+  consteval FindingCode(const char* code)
+      : row_(RowNamed(kFindingKinds, &FindingKind::code, code)) {}
+
+  const FindingKind& kind() const { return kFindingKinds[row_]; }
+
+ private:
+  size_t row_;
+};
+
+struct Fix {
+  std::string command;  // A shell line that can be pasted.
+  std::string note;     // Whole sentences.
+};
+
+inline Fix Advice(std::string note) { return {.note = std::move(note)}; }
+
+// `subject` is the variable or the package at fault, if there is one.
+Finding MakeFinding(FindingCode code, std::string message, const Fix& fix = {},
+                    std::string_view subject = {});
+void SetFix(Finding& finding, const Fix& fix);
+// For an error's code, where the evidence shows only a risk.
+Finding AsWarning(Finding finding);
 
 // A finding that is already in the list is not added again.
-void AddFinding(Findings& findings, std::string_view code, std::string message,
-                std::optional<std::string> fix = std::nullopt);
+void Add(Findings& findings, Finding finding);
+void Add(Findings& findings, Findings more);
 
-bool HasFinding(const Findings& findings, std::string_view code);
+bool Is(const Finding& finding, FindingCode code);
+bool HasFinding(const Findings& findings, FindingCode code);
+void DropFindings(Findings& findings, FindingCode code);
 
 // Gravest first, and otherwise in the order found.
 void SortFindings(Findings& findings);

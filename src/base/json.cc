@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -80,7 +81,40 @@ class LimitChecker final : public nlohmann::json_sax<Json> {
   int depth_ = 0;
 };
 
+// Lets its owner see how far the parser has read.
+class TrackedText {
+ public:
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  explicit TrackedText(const char*& position) : position_(&position) {}
+  const char& operator*() const { return **position_; }
+  TrackedText& operator++() {
+    ++*position_;
+    return *this;
+  }
+  bool operator==(const TrackedText& other) const {
+    return *position_ == *other.position_;
+  }
+
+ private:
+  const char** position_;
+};
+
 }  // namespace
+
+size_t JsonValueLength(std::string_view text) {
+  const char* next = text.data();
+  const char* end = text.data() + text.size();
+  LimitChecker checker(text);
+  return Json::sax_parse(TrackedText(next), TrackedText(end), &checker,
+                         Json::input_format_t::json, /*strict=*/false)
+             ? static_cast<size_t>(next - text.data())
+             : text.size();
+}
 
 absl::StatusOr<Json> ParseJsonObject(std::string_view text) {
   if (Trim(text).empty()) return Invalid("is empty");

@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/cause.h"
 #include "base/format.h"
 
 #define RETURN_IF_ERROR(expression)                                         \
@@ -46,7 +47,21 @@ inline std::string Message(const absl::Status& status) {
 // The same error, told as "<subject> <message>".
 inline absl::Status About(std::string_view subject,
                           const absl::Status& status) {
-  return Error(status.code(), "{} {}", subject, Message(status));
+  return WithCause(CauseOf(status),
+                   Error(status.code(), "{} {}", subject, Message(status)));
+}
+
+// Marks a failure to parse or satisfy what the caller asked for.
+template <typename T>
+absl::StatusOr<T> BlamingArgument(absl::StatusOr<T> result) {
+  if (!absl::IsInvalidArgument(result.status())) return result;
+  return WithCause(Cause::kArgument, result.status());
+}
+
+// A status as the result of a step that gives no value.
+inline absl::StatusOr<bool> Done(const absl::Status& status) {
+  RETURN_IF_ERROR(status);
+  return true;
 }
 
 }  // namespace tpuresolve::inline v1

@@ -3,18 +3,34 @@
 #include <string>
 #include <vector>
 
-#include "cli/arguments.h"
-#include "cli/commands.h"
+#include "cli/parser.h"
+#include "report/printable.h"
 
-int main(int argc, char** argv) {
-  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
-  const bool json = std::ranges::count(words, "--json") > 0;
+namespace tpuresolve::inline v1 {
+namespace {
+
+// As JSON on standard output, or as text on standard error.
+ExitStatus Fail(const absl::Status& error, const Strings& words) {
+  const auto own_end = std::ranges::find(words, "--");
+  const bool json = std::count(words.begin(), own_end, "--json") > 0;
+  if (!json || !Print(ToJson(error) + "\n").ok())
+    PrintToStderr(Format("tpu-info: {}\n", Printable(Message(error))));
+  return CauseOf(error) == Cause::kArgument ? kBadUsage : kFailed;
+}
+
+ExitStatus Main(const Strings& words) {
   try {
-    const auto arguments = tpuresolve::ParseArguments(words);
-    if (arguments.ok()) return tpuresolve::Run(*arguments);
-    return tpuresolve::Fail(arguments.status(), json, tpuresolve::kBadUsage);
+    const Outcome outcome = ParseAndRun(words);
+    return outcome.ok() ? *outcome : Fail(outcome.status(), words);
   } catch (const std::exception& error) {
     // Running out of memory is the one cause known.
-    return tpuresolve::Fail(absl::ResourceExhaustedError(error.what()), json);
+    return Fail(absl::ResourceExhaustedError(error.what()), words);
   }
+}
+
+}  // namespace
+}  // namespace tpuresolve::inline v1
+
+int main(int argc, char** argv) {
+  return tpuresolve::Main({argv + std::min(argc, 1), argv + argc});
 }

@@ -98,13 +98,13 @@ bool InNotebook() { return std::getenv("JPY_PARENT_PID") != nullptr; }
 
 }  // namespace
 
-absl::Status Stream(const Arguments& arguments, const DrawFrame& draw) {
-  const Seconds period(std::max(arguments.rate, 1.0 / 30));
+absl::Status Stream(const StreamOptions& options, const DrawFrame& draw) {
+  const Seconds period = std::max(options.period, Seconds(1.0 / 30));
   const std::string footer =
       Format("Every {:.3g} s; Ctrl-C quits.", period.count());
   const Signals signals;
   std::optional<FullScreen> screen;
-  if (!arguments.json && SizeOfTerminal(STDOUT_FILENO) && !InNotebook())
+  if (options.for_people && SizeOfTerminal(STDOUT_FILENO) && !InNotebook())
     screen.emplace();
   for (int64_t count = 1;; ++count) {
     const Seconds next = MonotonicNow() + period;
@@ -113,8 +113,8 @@ absl::Status Stream(const Arguments& arguments, const DrawFrame& draw) {
     RETURN_IF_ERROR(frame.status());
     RETURN_IF_ERROR(
         screen ? FullScreen::Show(*frame + "\n", footer)
-               : Print((count > 1 && !arguments.json ? "\n" : "") + *frame));
-    if (count == arguments.frames) {
+               : Print((count > 1 && options.for_people ? "\n" : "") + *frame));
+    if (count == options.frames) {
       if (!screen) return absl::OkStatus();
       screen.reset();
       return Print(*frame);

@@ -6,16 +6,23 @@
 #include <functional>
 #include <string>
 
-#include "cli/arguments.h"
+#include "absl/status/statusor.h"
+#include "tpuresolve/options.h"
 
 namespace tpuresolve::inline v1 {
+
+struct StreamOptions {
+  Seconds period{1};
+  int frames = 0;          // 0: until interrupted.
+  bool for_people = true;  // Otherwise frames follow on, even on a terminal.
+};
 
 // Draws the current state. `cancelled` turns true on an interrupt.
 using DrawFrame = std::function<absl::StatusOr<std::string>(
     const std::function<bool()>& cancelled)>;
 
 // On a terminal each frame replaces the last; elsewhere frames follow on.
-absl::Status Stream(const Arguments& arguments, const DrawFrame& draw);
+absl::Status Stream(const StreamOptions& options, const DrawFrame& draw);
 
 }  // namespace tpuresolve::inline v1
 

@@ -33,7 +33,7 @@ absl::Status WriteAll(int descriptor, std::string_view text) {
   return absl::OkStatus();
 }
 
-std::string_view Variable(const char* name) {
+std::string_view OwnVariable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
@@ -42,7 +42,8 @@ std::string_view Variable(const char* name) {
 
 std::optional<TerminalSize> SizeOfTerminal(int descriptor) {
   winsize size{};
-  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || Variable("TERM") == "dumb")
+  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 ||
+      OwnVariable("TERM") == "dumb")
     return std::nullopt;
   return size.ws_col > 0 && size.ws_row > 0
              ? TerminalSize{size.ws_col, size.ws_row}
@@ -52,7 +53,7 @@ std::optional<TerminalSize> SizeOfTerminal(int descriptor) {
 TextStyle OutputStyle() {
   TextStyle style;
   if (const auto size = SizeOfTerminal(STDOUT_FILENO)) {
-    style.color = Variable("NO_COLOR").empty();
+    style.color = OwnVariable("NO_COLOR").empty();
     style.width = std::min(style.width, size->columns);
   }
   return style;

@@ -62,14 +62,15 @@ absl::Status ApplyVmAccount(const Session& session, GcsAccess& access) {
     if (std::ranges::none_of(scopes, suffices)) access.*ability.answer = false;
   }
   if (access.write == false) {
-    AddFinding(access.findings, "gcs-scope-read-only",
-               Format("This VM's access scopes {}, whatever IAM grants.",
-                      access.read == false
-                          ? "leave out Cloud Storage"
-                          : "allow reading Cloud Storage but not writing"),
-               "Stop or recreate the VM with the scope storage-rw, or use your "
-               "own account, which scopes do not bind: gcloud auth "
-               "application-default login");
+    access.findings.push_back(MakeFinding(
+        "gcs-scope-read-only",
+        Format("This VM's access scopes {}, whatever IAM grants.",
+               access.read == false
+                   ? "leave out Cloud Storage"
+                   : "allow reading Cloud Storage but not writing"),
+        {"gcloud auth application-default login",
+         "Scopes do not bind your own account. Or give the VM the scope "
+         "storage-rw, which takes stopping it and so ends its jobs."}));
   }
   return absl::OkStatus();
 }
@@ -118,14 +119,14 @@ void ApplyPermissions(const Strings& held, GcsAccess& access) {
     access.*ability.answer =
         (access.*ability.answer).value_or(true) && missing.empty();
     if (missing.empty()) continue;
-    AddFinding(
-        access.findings, "gcs-permission-missing",
+    access.findings.push_back(MakeFinding(
+        "gcs-permission-missing",
         Format("{} cannot {} gs://{}: it lacks {}.",
                access.identity.value_or("This account"), ability.verb,
                *access.bucket, Join(missing, " and ")),
-        Format("gcloud storage buckets add-iam-policy-binding gs://{} "
-               "--member={} --role={}",
-               *access.bucket, IamMember(access), ability.narrowest_role));
+        {Format("gcloud storage buckets add-iam-policy-binding gs://{} "
+                "--member={} --role={}",
+                *access.bucket, IamMember(access), ability.narrowest_role)}));
   }
 }
 

@@ -60,8 +60,8 @@ std::string IdentityIn(const Json& file) {
 
 Strings WellKnownFiles(System& system) {
   const std::string home = system.Env("HOME");
-  const std::string gcloud = system.Env("CLOUDSDK_CONFIG");
-  const std::string colab = system.Env("DATALAB_ROOT") + "/content";
+  const std::string gcloud = system.PrivateEnv("CLOUDSDK_CONFIG");
+  const std::string colab = system.PrivateEnv("DATALAB_ROOT") + "/content";
   return {(gcloud.empty() ? home + "/.config/gcloud" : gcloud) +
               "/application_default_credentials.json",
           colab + "/.adc/adc.json", colab + "/adc.json",
@@ -77,7 +77,7 @@ absl::StatusOr<Credentials> LoadFile(System& system, const std::string& path) {
 
 absl::StatusOr<Credentials> SearchFiles(System& system) {
   constexpr std::string_view kVariable = "GOOGLE_APPLICATION_CREDENTIALS";
-  std::string named = system.Env(std::string(kVariable));
+  std::string named = system.PrivateEnv(std::string(kVariable));
   if (named.starts_with('{') || Contains(named, "PRIVATE KEY") ||
       (IsWord(named, "+/=") && named.starts_with("ew") && named.size() > 64)) {
     return Invalid(
@@ -96,7 +96,7 @@ absl::StatusOr<Credentials> SearchFiles(System& system) {
         path, named.empty() ? "" : Format(" (from {})", kVariable),
         Message(credentials.status()));
   }
-  if (ParseBool(system.Env("NO_GCE_CHECK")) == true) {
+  if (ParseBool(system.PrivateEnv("NO_GCE_CHECK")) == true) {
     return Error(
         Code::kUnauthenticated,
         "There is no credentials file, and NO_GCE_CHECK rules out the metadata "
@@ -129,8 +129,8 @@ std::optional<Finding> TensorFlowCannotUse(const Credentials& credentials) {
           "TensorFlow's gs:// file system cannot use the {} credentials in {}. "
           "It quietly falls back to the VM's account, or to anonymous access.",
           credentials.type, credentials.path),
-      "Give the VM's own account access, or log in as yourself: gcloud auth "
-      "application-default login");
+      {"gcloud auth application-default login",
+       "That logs in as yourself. Or give the VM's own account access."});
 }
 
 absl::StatusOr<Credentials> ParseCredentials(std::string_view json) {
@@ -153,7 +153,7 @@ absl::StatusOr<Credentials> FindCredentials(const Session& session) {
   if (session.options.access_token.empty()) {
     ASSIGN_OR_RETURN(credentials, SearchFiles(*system));
   }
-  if (std::string project = system->Env("GOOGLE_CLOUD_QUOTA_PROJECT");
+  if (std::string project = system->PrivateEnv("GOOGLE_CLOUD_QUOTA_PROJECT");
       !project.empty())
     credentials.quota_project = std::move(project);
   return credentials;

@@ -9,7 +9,7 @@
 #include "base/json.h"
 #include "base/status.h"
 #include "credentials/tokens.h"
-#include "system/retry.h"
+#include "net/retry.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -25,9 +25,17 @@ absl::Status ReduceApiReply(HttpResponse& reply, const Filter& keep,
   }
   const auto json = ParseJsonObject(reply.body);
   if (reply.status != 200) {
-    const std::string message =
-        json.ok() ? TextAt(Member(*json, "error"), "message") : "";
-    reply.body = Dump(Json{{"error", {{"message", message.substr(0, 400)}}}});
+    const Json error = json.ok() ? Member(*json, "error") : Json();
+    Json details = Json::array();
+    for (const Json& detail : Member(error, "details")) {
+      if (const std::string reason = TextAt(detail, "reason");
+          IsWord(reason, "_"))
+        details.push_back({{"reason", Excerpt(reason)}});
+    }
+    reply.body =
+        Dump(Json{{"error",
+                   {{"message", TextAt(error, "message").substr(0, 400)},
+                    {"details", details}}}});
   } else if (!json.ok()) {
     return Error(Code::kDataLoss, "sent a reply that {}",
                  Message(json.status()));
@@ -35,6 +43,15 @@ absl::Status ReduceApiReply(HttpResponse& reply, const Filter& keep,
     reply.body = keep(reply.body);
   }
   return absl::OkStatus();
+}
+
+Cause CauseOfRefusal(const Json& error, const absl::Status& refusal) {
+  for (const Json& detail : Member(error, "details")) {
+    const std::string reason = TextAt(detail, "reason");
+    if (reason == "SERVICE_DISABLED") return Cause::kApiDisabled;
+    if (reason == "ACCESS_TOKEN_SCOPE_INSUFFICIENT") return Cause::kScope;
+  }
+  return CauseOf(refusal);
 }
 
 absl::StatusOr<HttpRequest> Authorize(const Session& session,
@@ -80,16 +97,16 @@ absl::StatusOr<std::string> GetFromGoogleApi(const Session& session,
       request.service + (url.ok() ? " at " + url->address.host : "'s address");
   if (!reply.ok()) return About(subject, reply.status());
   const absl::Status refusal = About(subject, HttpError(reply->status));
-  const std::string reason =
-      TextAt(Member(ParseJsonObject(reply->body).value_or(Json()), "error"),
-             "message");
-  return reason.empty()
-             ? refusal
-             : Error(refusal.code(), "{} (\"{}\")", Message(refusal), reason);
+  const Json error =
+      Member(ParseJsonObject(reply->body).value_or(Json()), "error");
+  const std::string message = TextAt(error, "message");
+  return WithCause(CauseOfRefusal(error, refusal),
+                   message.empty() ? refusal
+                                   : Error(refusal.code(), "{} (\"{}\")",
+                                           Message(refusal), message));
 }
 
-std::string ApiRoot(System& system, const std::string& variable,
-                    std::string_view usual) {
+std::string ApiRoot(System& system, Variable variable, std::string_view usual) {
   std::string root = system.Env(variable);
   if (root.empty()) return std::string(usual);
   if (!Contains(root, "://")) {

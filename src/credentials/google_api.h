@@ -23,8 +23,7 @@ absl::StatusOr<std::string> GetFromGoogleApi(const Session& session,
                                              Seconds timeout);
 
 // A service's root URL without the final slash: `variable`, if it is set.
-std::string ApiRoot(System& system, const std::string& variable,
-                    std::string_view usual);
+std::string ApiRoot(System& system, Variable variable, std::string_view usual);
 
 }  // namespace tpuresolve::inline v1
 

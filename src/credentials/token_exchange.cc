@@ -12,9 +12,9 @@
 #include "absl/time/time.h"
 #include "base/json.h"
 #include "base/status.h"
+#include "credentials/rsa.h"
 #include "metadata/server.h"
-#include "system/retry.h"
-#include "system/rsa.h"
+#include "net/retry.h"
 
 namespace tpuresolve::inline v1 {
 namespace {

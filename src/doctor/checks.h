@@ -1,45 +1,56 @@
-// Each check looks at one thing and adds what it finds to `tpu.findings`.
+// Each check is a function from a host to findings. examine.cc lists them.
 
 #ifndef TPURESOLVE_DOCTOR_CHECKS_H_
 #define TPURESOLVE_DOCTOR_CHECKS_H_
 
-#include <vector>
-
 #include "base/findings.h"
+#include "resolver/host.h"
 #include "system/session.h"
-#include "vm_arch/python_environment.h"
 
 namespace tpuresolve::inline v1 {
 
-// The host (host_checks.cc).
-void CheckDriver(System& system, Tpu& tpu);
-void CheckDeviceNodes(System& system, Tpu& tpu);
-void CheckNodePermissions(System& system, Tpu& tpu);
-void CheckChipCount(System& system, Tpu& tpu);
-void CheckLockFile(System& system, Tpu& tpu);
-void CheckLogFolder(System& system, Tpu& tpu);
-void CheckMemlock(System& system, Tpu& tpu);
-void CheckHugePages(System& system, Tpu& tpu);
+struct Exam {
+  const Host& host;  // With the findings of the checks before.
+  const Session& session;
+  System& system = session.system;
 
-// The variables (variable_checks.cc). Resolving has already set aside those
-// that it needed and could not use.
-void CheckSliceVariables(System& system, Tpu& tpu);
-void CheckChipBounds(System& system, Tpu& tpu);
-void CheckProcessBounds(System& system, Tpu& tpu);
-void CheckMetricsPorts(System& system, Tpu& tpu);
+  // A later check stays quiet about what an earlier one has explained.
+  bool Found(FindingCode code) const { return HasFinding(host.findings, code); }
+};
 
-// The processes (process_checks.cc). Holders must have been found.
-void CheckBusy(System& system, const std::vector<int>& listening_ports,
-               Tpu& tpu);
-void CheckDuplicateRuntimes(System& system, Tpu& tpu);
+// device_checks.cc
+Findings CheckDriver(const Exam& exam);
+Findings CheckDeviceNodes(const Exam& exam);
+Findings CheckNodePermissions(const Exam& exam);
+Findings CheckChipCount(const Exam& exam);
 
-// The installed packages (package_checks.cc).
-void CheckPackages(System& system, const PythonEnvironment& python, Tpu& tpu);
+// host_checks.cc
+Findings CheckLockFile(const Exam& exam);
+Findings CheckLogFolder(const Exam& exam);
+Findings CheckMemlock(const Exam& exam);
+Findings CheckHugePages(const Exam& exam);
+std::string LogFolder(System& system);  // libtpu's.
 
-// The rest of the slice, and the cloud (slice_checks.cc).
-void RemindOfOtherHosts(System& system, Tpu& tpu);
-void CheckNotices(const Session& session, Tpu& tpu);
-absl::Status CheckWorkers(const Session& session, int port, Tpu& tpu);
+// variable_checks.cc. Resolving has already set aside the variables that it
+// needed and could not use.
+Findings CheckSliceVariables(const Exam& exam);
+Findings CheckChipBounds(const Exam& exam);
+Findings CheckProcessBounds(const Exam& exam);
+Findings CheckMetricsPorts(const Exam& exam);
+
+// process_checks.cc
+Findings CheckBusy(const Exam& exam);
+// The same for a host that is known only from its report.
+Findings BusyFindings(const Host& host, const std::string& user);
+Findings CheckDuplicateRuntimes(const Exam& exam);
+
+// package_checks.cc
+Findings CheckPackages(const Exam& exam);
+
+// slice_checks.cc
+Findings RemindOfOtherHosts(const Exam& exam);
+Findings CheckNotices(const Exam& exam);
+absl::StatusOr<Findings> CheckWorkers(const Exam& exam, int port);
 
 }  // namespace tpuresolve::inline v1
 

@@ -1,25 +1,25 @@
-// The steps behind Inspect() and Doctor(), within a session.
+// Runs the checks on a host.
 
 #ifndef TPURESOLVE_DOCTOR_EXAMINE_H_
 #define TPURESOLVE_DOCTOR_EXAMINE_H_
 
-#include <vector>
-
+#include "resolver/host.h"
 #include "system/session.h"
 #include "tpuresolve/doctor.h"
-#include "tpuresolve/monitor.h"
 
 namespace tpuresolve::inline v1 {
 
-// Finds the holders of a local TPU. Returns the metrics ports that listen.
-std::vector<int> FindUsers(const Session& session, Tpu& tpu);
+// Resolves the host, looks at its holders, usage and packages, and runs every
+// check.
+absl::StatusOr<Host> Examine(const Session& session,
+                             const DoctorOptions& doctor = {});
 
-// The checks of the host and its variables, which need no request.
-void RunLocalChecks(System& system, Tpu& tpu);
+// Only the checks of the devices, the host and its variables, which are quick
+// and make no request.
+void RunLocalChecks(const Session& session, Host& host);
 
-Snapshot ObserveIn(const Session& session, Tpu tpu);
-absl::StatusOr<Snapshot> DoctorIn(const Session& session,
-                                  const DoctorOptions& doctor);
+// Sets Host::python. An error only if the interpreter was named.
+absl::Status LookAtPackages(const Session& session, Host& host);
 
 }  // namespace tpuresolve::inline v1
 

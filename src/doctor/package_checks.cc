@@ -4,7 +4,7 @@
 
 #include "base/format.h"
 #include "doctor/checks.h"
-#include "vm_arch/requirement.h"
+#include "packages/requirement.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -21,8 +21,9 @@ LibtpuSeries SeriesOf(std::string_view version) {
 
 class PackageChecker {
  public:
-  PackageChecker(System& system, const PythonEnvironment& python, Tpu& tpu)
-      : python_(python), tpu_(tpu) {
+  PackageChecker(System& system, const PythonEnvironment& python,
+                 Findings& findings)
+      : python_(python), findings_(findings) {
     const std::string stated = system.Env("TPU_LIBRARY_PATH");
     overridden_ = !stated.empty() && system.Stat(stated);
     for (const char* name : {"libtpu", "libtpu-nightly"}) {
@@ -44,17 +45,16 @@ class PackageChecker {
     const bool certain =
         name == "tensorflow-tpu" || tensorflow->from_tpu_bucket;
     if (!certain && !has_libtpu_) return;
-    AddFinding(
-        tpu_.findings, "framework-conflict",
-        Format("{} is installed beside {}. {} takes the TPU when it is "
-               "imported, even for tf.data.",
-               Label(name), Label(pjrt_users_.front()),
-               certain ? "This TPU build of TensorFlow"
-                       : "The name does not tell which build that is; a TPU "
-                         "build, such as Colab's,"),
-        Format("{} && {}", Pip("uninstall -y " + name),
-               Install("tensorflow-cpu==" +
-                       std::string(Cut(tensorflow->version, "+").first))));
+    Report("framework-conflict",
+           Format("{} is installed beside {}. {} takes the TPU when it is "
+                  "imported, even for tf.data.",
+                  Label(name), Label(pjrt_users_.front()),
+                  certain ? "This TPU build of TensorFlow"
+                          : "The name does not tell which build that is; a TPU "
+                            "build, such as Colab's,"),
+           Format("{} && {}", Pip("uninstall -y " + name),
+                  Install("tensorflow-cpu==" +
+                          std::string(Cut(tensorflow->version, "+").first))));
   }
 
   void CheckPresence() {
@@ -62,19 +62,19 @@ class PackageChecker {
     Strings frameworks = pjrt_users_;
     if (Has("tensorflow-tpu")) frameworks.emplace_back("tensorflow-tpu");
     if (!frameworks.empty()) {
-      AddFinding(
-          tpu_.findings, "libtpu-missing",
+      Report(
+          "libtpu-missing",
           Format(
               "{} is installed with no libtpu, so it will not see the chips.",
               Label(frameworks.front())),
           Reinstall(frameworks.front()));
     } else if (Has("tensorflow")) {
-      AddFinding(tpu_.findings, "libtpu-missing",
-                 Format("{} is installed with no libtpu, and PyPI's plain "
-                        "wheel cannot drive a TPU.",
-                        Label("tensorflow")),
-                 Format("{} && {}", Pip("uninstall -y tensorflow"),
-                        Install("tensorflow-tpu") + kTensorFlowIndex));
+      Report("libtpu-missing",
+             Format("{} is installed with no libtpu, and PyPI's plain "
+                    "wheel cannot drive a TPU.",
+                    Label("tensorflow")),
+             Format("{} && {}", Pip("uninstall -y tensorflow"),
+                    Install("tensorflow-tpu") + kTensorFlowIndex));
     }
   }
 
@@ -91,6 +91,10 @@ class PackageChecker {
   static constexpr const char* kTensorFlowIndex =
       " -f https://storage.googleapis.com/libtpu-tf-releases/index.html";
 
+  void Report(FindingCode code, std::string message, std::string command) {
+    findings_.push_back(
+        MakeFinding(code, std::move(message), {std::move(command)}));
+  }
   bool Has(const std::string& name) const {
     return python_.Find(name) != nullptr;
   }
@@ -145,15 +149,15 @@ class PackageChecker {
     } else {
       return;
     }
-    AddFinding(tpu_.findings, "libtpu-mismatch",
-               Format("{} is installed{}, but {} {}.", Label(libtpu_),
-                      in_tensorflow_series ? " (TensorFlow's series)" : "",
-                      Label(framework), problem),
-               Reinstall(framework));
+    Report("libtpu-mismatch",
+           Format("{} is installed{}, but {} {}.", Label(libtpu_),
+                  in_tensorflow_series ? " (TensorFlow's series)" : "",
+                  Label(framework), problem),
+           Reinstall(framework));
   }
 
   const PythonEnvironment& python_;
-  Tpu& tpu_;
+  Findings& findings_;
   Strings pjrt_users_;
   std::string libtpu_;  // The name of its package.
   bool overridden_ = false;
@@ -162,11 +166,13 @@ class PackageChecker {
 
 }  // namespace
 
-void CheckPackages(System& system, const PythonEnvironment& python, Tpu& tpu) {
-  PackageChecker checker(system, python, tpu);
+Findings CheckPackages(const Exam& exam) {
+  Findings findings;
+  PackageChecker checker(exam.system, *exam.host.python, findings);
   checker.CheckConflict();
   checker.CheckPresence();
   checker.CheckVersions();
+  return findings;
 }
 
 }  // namespace tpuresolve::inline v1

@@ -8,8 +8,8 @@
 
 #include "base/format.h"
 #include "doctor/checks.h"
-#include "vm_arch/chips.h"
-#include "vm_arch/holders.h"
+#include "vm_arch/obstacles.h"
+#include "vm_arch/processes.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -37,77 +37,73 @@ std::string KeepRuntimeLibraries(std::string_view maps) {
   return Join({paths.begin(), paths.end()}, "\n");
 }
 
-std::string HowToStop(System& system, const Holder& holder) {
-  if (holder.relation != "other") {
-    return "Restart that process or notebook kernel. If importing TensorFlow "
-           "took the TPU, import it under `with tpuresolve.hide_tpu():`";
+// `user` is the one who will run the fix.
+Fix HowToClear(const Obstacle& obstacle, const std::string& user) {
+  constexpr const char* kWait = "tpu-info wait --until free";
+  if (!obstacle.holder || obstacle.holder->pid == 0) {
+    return {kWait,
+            "To see who it is, run `sudo tpu-info` on the host, outside any "
+            "container."};
   }
-  if (holder.pid == 0)
-    return "tpu-info wait --until free  # or run tpu-info on the host, outside "
-           "the container, to see who it is";
-  const bool own = holder.user == system.UserName(system.Self().uid);
-  return Format("{}kill {}  # or: tpu-info wait --until free",
-                own ? "" : "sudo ", holder.pid);
+  const Holder& holder = *obstacle.holder;
+  if (holder.relation != "other") {
+    return Advice(
+        "If importing TensorFlow took the TPU, import it under `with "
+        "tpuresolve.hide_tpu():`. Then restart that process or notebook "
+        "kernel, which ends its work.");
+  }
+  return {kWait, Format("Or end that job, and lose its unsaved work: {}kill {}",
+                        holder.user == user ? "" : "sudo ", holder.pid)};
+}
+
+Fix OneCopyFix(std::string_view library, const std::string& file) {
+  if (library == "libtpu")
+    return {"export TPU_LIBRARY_PATH=" + ShellQuote(file)};
+  return {
+      "export LD_LIBRARY_PATH=" + ShellQuote(file.substr(0, file.rfind('/'))),
+      "That points both bindings at one copy. Or keep them in separate "
+      "processes."};
 }
 
 }  // namespace
 
-void CheckBusy(System& system, const std::vector<int>& listening_ports,
-               Tpu& tpu) {
-  const std::vector<Holder> holders = DistinctHolders(tpu.chips);
-  for (const Holder& holder : holders) {
-    // A job on chips that this process does not ask for is no obstacle.
-    Strings nodes;
-    for (const Chip& chip : tpu.chips) {
-      if (chip.available &&
-          std::ranges::count(chip.holders, holder.pid, &Holder::pid) > 0)
-        nodes.insert(nodes.end(), chip.nodes.begin(), chip.nodes.end());
-    }
-    if (nodes.empty()) continue;
-    AddFinding(
-        tpu.findings, "tpu-busy",
-        Format("The TPU is in use by {}, which holds {}.", Describe(holder),
-               holder.evidence == "lock" ? "libtpu's lock" : JoinSome(nodes)),
-        HowToStop(system, holder));
-  }
-  if (holders.empty() && !listening_ports.empty() &&
-      CountChips(tpu.chips, &Chip::available) == std::ssize(tpu.chips)) {
-    AddFinding(
-        tpu.findings, "tpu-busy",
-        Format("A job serves libtpu's metrics on port {}, but its process "
-               "cannot be seen from here.",
-               listening_ports.front()),
-        Format(
-            "sudo ss -ltnp 'sport = :{}'  # on the host, outside any container",
-            listening_ports.front()));
-  }
+Findings BusyFindings(const Host& host, const std::string& user) {
+  Findings findings;
+  for (const Obstacle& obstacle : FindObstacles(host.local, *host.occupancy))
+    findings.push_back(MakeFinding("tpu-busy", Describe(obstacle),
+                                   HowToClear(obstacle, user)));
+  return findings;
 }
 
-void CheckDuplicateRuntimes(System& system, Tpu& tpu) {
-  std::vector<Holder> processes = DistinctHolders(tpu.chips);
-  if (std::ranges::count(processes, "self", &Holder::relation) == 0)
-    processes.push_back({.pid = system.Self().pid, .relation = "self"});
-  for (const Holder& process : processes) {
-    const std::string paths = system.ReadText(
-        Format("/proc/{}/maps", process.pid), KeepRuntimeLibraries);
+Findings CheckBusy(const Exam& exam) {
+  const bool anyone = !exam.host.occupancy->processes.empty();
+  return BusyFindings(
+      exam.host, anyone ? exam.system.UserName(exam.system.Self().uid) : "");
+}
+
+Findings CheckDuplicateRuntimes(const Exam& exam) {
+  std::map<int, Holder> processes;
+  if (exam.host.occupancy) processes = exam.host.occupancy->processes;
+  const int self = exam.system.Self().pid;
+  processes.emplace(self, Holder{.pid = self, .relation = "self"});
+  Findings findings;
+  for (const auto& [pid, process] : processes) {
+    const std::string paths = exam.system.ReadText(Format("/proc/{}/maps", pid),
+                                                   KeepRuntimeLibraries);
     std::map<std::string_view, Strings> copies;
     for (const std::string_view path : SplitList(paths, "\n"))
       copies[RuntimeLibrary(path)].emplace_back(path);
     for (const auto& [library, files] : copies) {
       if (files.size() < 2) continue;
-      AddFinding(
-          tpu.findings, "duplicate-runtime",
+      findings.push_back(MakeFinding(
+          "duplicate-runtime",
           Format("{} copies of {} are loaded into {}: {}. That ends in "
                  "\"already registered\".",
                  files.size(), library, Describe(process), JoinSome(files)),
-          library == "libtpu"
-              ? "export TPU_LIBRARY_PATH=" + ShellQuote(files.front())
-              : "Keep the two bindings in separate processes, or point both at "
-                "one copy: export LD_LIBRARY_PATH=" +
-                    ShellQuote(
-                        files.front().substr(0, files.front().rfind('/'))));
+          OneCopyFix(library, files.front())));
     }
   }
+  return findings;
 }
 
 }  // namespace tpuresolve::inline v1

@@ -9,52 +9,61 @@
 
 namespace tpuresolve::inline v1 {
 
-void RemindOfOtherHosts(System&, Tpu& tpu) {
-  if (tpu.slice.hosts.value_or(1) == 1 || tpu.launch.world_size == 1) return;
-  AddFinding(tpu.findings, "multi-host",
-             Format("This slice has {} hosts. A job must start on every "
-                    "worker, or those that did start hang with no message. "
-                    "`tpu-info doctor --slice` checks them all.",
-                    *tpu.slice.hosts));
+Findings RemindOfOtherHosts(const Exam& exam) {
+  const Host& host = exam.host;
+  if (host.hosts.value_or(1) == 1 || host.launch.world_size == 1) return {};
+  return {MakeFinding(
+      "multi-host",
+      Format("This slice has {} hosts. A job must start on every worker, or "
+             "those that did start hang with no message. `tpu-info doctor "
+             "--slice` checks them all.",
+             *host.hosts))};
 }
 
-void CheckNotices(const Session& session, Tpu& tpu) {
-  const Notices notices = ReadNotices(session);
-  const auto report_maintenance = [&](const std::string& message) {
-    AddFinding(tpu.findings, "maintenance", message,
-               "Save a checkpoint, and restart the job afterwards.");
+Findings CheckNotices(const Exam& exam) {
+  const Notices notices = ReadNotices(exam.session);
+  Findings findings;
+  const auto add_maintenance = [&](const std::string& message) {
+    findings.push_back(MakeFinding(
+        "maintenance", message,
+        Advice("Save a checkpoint, and restart the job afterwards.")));
   };
   for (const Interruption& notice : notices.interruptions) {
     if (notice.kind == Interruption::Kind::kMaintenance) {
-      report_maintenance(
+      add_maintenance(
           Format("Host maintenance is about to begin: {}.", notice.detail));
     } else {
-      AddFinding(tpu.findings, "preempted",
-                 "This VM is being preempted; about 30 s of notice is given.",
-                 "Save a checkpoint now, then recreate the TPU.");
+      findings.push_back(MakeFinding(
+          "preempted",
+          "This VM is being preempted; about 30 s of notice is given.",
+          Advice("Save a checkpoint now, then recreate the TPU.")));
     }
   }
   if (!notices.planned_maintenance.empty())
-    report_maintenance(Format("Host maintenance is planned: {}.",
-                              notices.planned_maintenance));
+    add_maintenance(Format("Host maintenance is planned: {}.",
+                           notices.planned_maintenance));
+  return findings;
 }
 
-absl::Status CheckWorkers(const Session& session, int port, Tpu& tpu) {
-  if (tpu.workers.empty()) {
-    if (tpu.local)
-      AddFinding(tpu.findings, "env-invalid",
-                 "The slice cannot be checked: its workers are not known.",
-                 "export TPU_WORKER_HOSTNAMES=HOST0,HOST1,...");
-    return absl::OkStatus();
+absl::StatusOr<Findings> CheckWorkers(const Exam& exam, int port) {
+  const Host& host = exam.host;
+  if (host.workers.empty()) {
+    if (!host.IsLocal()) return Findings{};
+    return Findings{
+        MakeFinding("env-invalid",
+                    "The slice cannot be checked: its workers are not known.",
+                    {"export TPU_WORKER_HOSTNAMES=HOST0,HOST1,..."},
+                    "TPU_WORKER_HOSTNAMES")};
   }
   std::vector<Address> addresses;
-  for (const std::string& host : tpu.workers) addresses.push_back({host, port});
+  for (const std::string& worker : host.workers)
+    addresses.push_back({worker, port});
   // Every slice of a multislice job must reach the coordinator too.
-  if (const auto& coordinator = tpu.launch.coordinator_host;
-      coordinator && tpu.slice_id > 0)
+  if (const auto& coordinator = host.launch.coordinator_host;
+      coordinator && host.slice_id > 0)
     addresses.push_back({*coordinator, port});
   const std::vector<absl::Status> outcomes =
-      session.system.Probe(addresses, session.Timeout(kWorkerTimeout));
+      exam.system.Probe(addresses, exam.session.Timeout(kWorkerTimeout));
 
   std::map<Code, Strings> hosts;
   std::map<Code, std::string> reason;
@@ -66,38 +75,44 @@ absl::Status CheckWorkers(const Session& session, int port, Tpu& tpu) {
     }
     hosts[code].push_back(Format(
         "{} ({})", addresses[i].host,
-        i < tpu.workers.size() ? Format("worker {}", i) : "coordinator"));
+        i < host.workers.size() ? Format("worker {}", i) : "coordinator"));
     reason.try_emplace(code, Message(outcomes[i]));
   }
-  for (const auto& [code, names] : hosts) {
-    // Every bad host is named, however many there are.
-    if (code == Code::kNotFound) {
-      AddFinding(
-          tpu.findings, "worker-unresolvable",
-          Format("{}: the name {}.", Join(names), reason[code]),
-          tpu.platform == "gke"
-              ? "kubectl get pods -o wide  # a pod has a name only once it "
-                "runs, and with a headless Service"
-              : "Correct TPU_WORKER_HOSTNAMES, or list addresses in it.");
-    } else if (code == Code::kDeadlineExceeded) {
-      AddFinding(
-          tpu.findings, "worker-unreachable",
-          Format("{}: port {} {}. The host is down or behind a firewall.",
-                 Join(names), port, reason[code]),
-          "Restart that host, or allow traffic between the workers: gcloud "
-          "compute firewall-rules list");
-    }
+  // Every bad host is named, however many there are.
+  Findings findings;
+  if (const Strings& silent = hosts[Code::kDeadlineExceeded]; !silent.empty()) {
+    findings.push_back(MakeFinding(
+        "worker-unreachable",
+        Format("{}: port {} {}. The host is down or behind a firewall.",
+               Join(silent), port, reason[Code::kDeadlineExceeded]),
+        {"gcloud compute firewall-rules list",
+         "Allow traffic between the workers. Or restart that host, which ends "
+         "its jobs."}));
+  }
+  if (const Strings& unknown = hosts[Code::kNotFound]; !unknown.empty()) {
+    findings.push_back(MakeFinding(
+        "worker-unresolvable",
+        Format("{}: the name {}.", Join(unknown), reason[Code::kNotFound]),
+        host.platform == Platform::kGke
+            ? Fix{"kubectl get pods -o wide",
+                  "A pod has a name only once it runs, and with a headless "
+                  "Service."}
+            : Advice(
+                  "Correct TPU_WORKER_HOSTNAMES, or list addresses in it.")));
   }
   const Strings& idle = hosts[Code::kUnavailable];
   const Strings& listening = hosts[Code::kOk];
-  AddFinding(tpu.findings, "workers-up",
-             Format("{} of {} are up: {} with nothing started on port {}{}.",
-                    idle.size() + listening.size(),
-                    Count(std::ssize(addresses), "host"), idle.size(), port,
-                    listening.empty() ? ""
-                                      : ", and something listens there on " +
-                                            JoinSome(listening)));
-  return absl::OkStatus();
+  findings.push_back(MakeFinding(
+      "workers-up",
+      Format("{} of {} are up. {}", idle.size() + listening.size(),
+             Count(std::ssize(addresses), "host"),
+             listening.empty()
+                 ? Format("No job has opened the coordinator's port, {}, on "
+                          "any of them.",
+                          port)
+                 : Format("A job has opened the coordinator's port, {}, on {}.",
+                          port, JoinSome(listening)))));
+  return findings;
 }
 
 }  // namespace tpuresolve::inline v1

@@ -1,99 +1,91 @@
-#include <cstdint>
-#include <optional>
+#include <algorithm>
 #include <string>
 #include <string_view>
 
 #include "base/status.h"
 #include "doctor/checks.h"
-#include "resolver/evidence.h"
-#include "topology/shape.h"
-#include "vm_arch/chips.h"
-#include "vm_arch/runtime_service.h"
+#include "metrics/runtime_service.h"
 
 namespace tpuresolve::inline v1 {
-namespace {
 
-std::optional<int> BoundsVolume(const Hint& hint, Tpu& tpu) {
-  if (!hint) return std::nullopt;
-  const auto bounds = ParseExtent(hint.value);
-  if (bounds.ok()) return Volume(*bounds);
-  ReportInvalid(tpu, hint, Message(bounds.status()));
-  return std::nullopt;
-}
-
-}  // namespace
-
-void CheckSliceVariables(System& system, Tpu& tpu) {
-  const std::string list = "TPU_WORKER_HOSTNAMES";
+Findings CheckSliceVariables(const Exam& exam) {
+  constexpr Variable kList = "TPU_WORKER_HOSTNAMES";
+  const Host& host = exam.host;
+  Findings findings;
   // Frameworks test whether it is set, not whether it has a value.
-  if (system.RawEnv(list) && system.Env(list).empty())
-    ReportInvalid(tpu, {"", list}, "it is set, but lists no host");
-  if (tpu.launch.world_size.value_or(1) == 1 ||
-      HasFinding(tpu.findings, "metadata-unavailable"))
-    return;
-  const auto require = [&](bool known, const std::string& variable,
+  if (exam.system.RawEnv(kList) && exam.system.Env(kList).empty())
+    findings.push_back(InvalidHint({"", kList.name(), Origin::kVariable},
+                                   "it is set, but lists no host"));
+  if (host.launch.world_size.value_or(1) == 1 ||
+      exam.Found("metadata-unavailable"))
+    return findings;
+  const auto require = [&](bool known, Variable variable,
                            std::string_view example) {
-    if (known || !system.RawEnv(variable).value_or("").empty()) return;
-    AddFinding(tpu.findings, "env-invalid",
-               Format("The job has {} processes, but {} is not set and nothing "
-                      "else gives its value.",
-                      *tpu.launch.world_size, variable),
-               Format("export {}={}  # on GKE, an indexed Job with a headless "
-                      "Service gets it set",
-                      variable, example));
+    if (known || !exam.system.RawEnv(variable).value_or("").empty()) return;
+    findings.push_back(MakeFinding(
+        "env-invalid",
+        Format("The job has {} processes, but {} is not set and nothing else "
+               "gives its value.",
+               *host.launch.world_size, variable.name()),
+        {Format("export {}={}", variable.name(), example),
+         "On GKE, an indexed Job with a headless Service gets it set."},
+        variable.name()));
   };
-  require(!tpu.workers.empty(), list, "HOST0,HOST1,...");
-  require(tpu.worker_id.has_value(), "TPU_WORKER_ID", "INDEX");
-  if (tpu.num_slices == 1) return;
-  require(tpu.sources.contains("slice_id"), "MEGASCALE_SLICE_ID", "INDEX");
-  require(tpu.launch.coordinator_host.has_value(),
+  require(!host.workers.empty(), kList, "HOST0,HOST1,...");
+  require(host.worker_id.has_value(), "TPU_WORKER_ID", "INDEX");
+  if (host.num_slices == 1) return findings;
+  require(host.slice_id.has_value(), "MEGASCALE_SLICE_ID", "INDEX");
+  require(host.launch.coordinator_host.has_value(),
           "MEGASCALE_COORDINATOR_ADDRESS", "HOST");
+  return findings;
 }
 
-void CheckChipBounds(System& system, Tpu& tpu) {
-  const Hint hint = HintFromVariables(
-      system, {"TPU_CHIPS_PER_PROCESS_BOUNDS", "TPU_CHIPS_PER_HOST_BOUNDS"});
-  const std::optional<int> stated = BoundsVolume(hint, tpu);
-  const int available = CountChips(tpu.chips, &Chip::available);
-  if (!stated || *stated == available || available == 0 || !tpu.generation)
-    return;
+Findings CheckChipBounds(const Exam& exam) {
+  const Host& host = exam.host;
+  const Hint& hint = host.variables.process_chip_bounds;
+  if (!hint) return {};
+  const auto bounds = ParseExtent(hint.value);
+  if (!bounds.ok()) return {InvalidHint(hint, Message(bounds.status()))};
+  const int available = host.local.Available();
+  if (Volume(*bounds) == available || available == 0 ||
+      host.generation == nullptr)
+    return {};
   // Where the hardware is at fault, the variable is not.
-  if (HasFinding(tpu.findings, "chip-count-mismatch") ||
-      HasFinding(tpu.findings, "device-nodes-missing") ||
-      HasFinding(tpu.findings, "driver-unbound"))
-    return;
+  if (exam.Found("chip-count-mismatch") || exam.Found("device-nodes-missing") ||
+      exam.Found("driver-unbound"))
+    return {};
   // Colab sets the bounds of four chips on its one-chip runtimes.
-  if (tpu.platform == "colab" && tpu.chips.size() == 1) return;
-  ReportInconsistent(tpu, hint,
-                     Format("that is {}, and this process would get {}",
-                            Count(*stated, "chip"), available));
+  if (host.platform == Platform::kColab && host.local.Total() == 1) return {};
+  return {InconsistentHint(hint,
+                           Format("that is {}, and this process would get {}",
+                                  Count(Volume(*bounds), "chip"), available))};
 }
 
-void CheckProcessBounds(System& system, Tpu& tpu) {
-  const Hint hint =
-      HintFromVariables(system, {"TPU_PROCESS_BOUNDS", "TPU_HOST_BOUNDS"});
-  const std::optional<int> stated = BoundsVolume(hint, tpu);
-  if (!stated || !tpu.launch.world_size ||
-      (*stated == 1 && tpu.launch.world_size == 1))
-    return;
-  const int processes = *tpu.launch.world_size / tpu.num_slices;
-  const auto axes = SplitList(hint.value);
-  const int64_t cores = axes.size() == 4 ? ParseInt(axes[3]).value_or(1) : 1;
-  if (*stated * cores == processes ||
-      (hint.source == "TPU_HOST_BOUNDS" && stated == tpu.slice.hosts))
-    return;
-  ReportInconsistent(
-      tpu, hint,
-      Format(
-          "that is a grid of {}, and the slice has {}", *stated * cores,
-          Count(processes, tpu.process_hosts.empty() ? "worker" : "process")));
+Findings CheckProcessBounds(const Exam& exam) {
+  const Host& host = exam.host;
+  const Hint& hint = host.variables.process_bounds;
+  if (!hint) return {};
+  const auto bounds = ParseExtent(hint.value);
+  if (!bounds.ok()) return {InvalidHint(hint, Message(bounds.status()))};
+  if (!host.launch.world_size) return {};
+  if (Volume(*bounds) == 1 && host.launch.world_size == 1) return {};
+  const int processes = *host.launch.world_size / host.num_slices;
+  const int stated = Volume(*bounds) * std::max(DeviceAxisOf(hint.value), 1);
+  if (stated == processes ||
+      (hint.IsFrom("TPU_HOST_BOUNDS") && Volume(*bounds) == host.hosts))
+    return {};
+  return {InconsistentHint(
+      hint, Format("that is a grid of {}, and the slice has {}", stated,
+                   Count(processes,
+                         host.process_hosts.empty() ? "worker" : "process")))};
 }
 
-void CheckMetricsPorts(System& system, Tpu& tpu) {
-  const auto ports = MetricsPorts(system);
-  if (!ports.ok())
-    ReportInvalid(tpu, HintFromVariables(system, {"TPU_RUNTIME_METRICS_PORTS"}),
-                  Message(ports.status()));
+Findings CheckMetricsPorts(const Exam& exam) {
+  const auto ports = MetricsPorts(exam.system);
+  if (ports.ok()) return {};
+  return {
+      InvalidHint(HintFromVariables(exam.system, {"TPU_RUNTIME_METRICS_PORTS"}),
+                  Message(ports.status()))};
 }
 
 }  // namespace tpuresolve::inline v1

@@ -3,21 +3,38 @@
 #ifndef TPURESOLVE_METADATA_HINTS_H_
 #define TPURESOLVE_METADATA_HINTS_H_
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
+#include "base/findings.h"
 #include "system/system.h"
 
 namespace tpuresolve::inline v1 {
 
+enum class Origin {
+  kVariable,   // `source` is its name; the user can change it.
+  kMetadata,   // The cloud's own word, or the copy that was made at boot.
+  kNodeLabel,  // GKE's word about the machine, which need not describe the job.
+};
+
 struct Hint {
   std::string value;
   std::string source;
+  Origin origin = Origin::kMetadata;
 
   explicit operator bool() const { return !value.empty(); }
+  bool IsFrom(Variable variable) const {
+    return origin == Origin::kVariable && source == variable.name();
+  }
   // `TPU_TOPOLOGY="4x4"`, for a message.
   std::string Quoted() const;
 };
+
+// The findings for a value that is unreadable, and for one that contradicts the
+// other evidence.
+Finding InvalidHint(const Hint& hint, std::string_view reason);
+Finding InconsistentHint(const Hint& hint, std::string_view reason);
 
 // One source's claims. The resolver weighs a list of these, strongest first.
 struct SliceHints {
@@ -26,6 +43,7 @@ struct SliceHints {
   Hint host_bounds;
   Hint chip_bounds;
   Hint process_bounds;
+  Hint process_chip_bounds;
   Hint wrap;
   Hint worker_id;
   Hint task_id;
@@ -43,20 +61,10 @@ struct SliceHints {
 };
 
 // The first of `variables` that is not empty.
-Hint HintFromVariables(System& system, const Strings& variables);
+Hint HintFromVariables(System& system,
+                       std::initializer_list<Variable> variables);
 
 SliceHints HintsFromEnvironment(System& system);
-
-// Reads `KEY: 'value'` lines, in either dialect, and `KEY=value` lines.
-SliceHints HintsFromTpuEnv(std::string_view text, std::string_view source);
-// Keeps the lines that HintsFromTpuEnv reads.
-Filter TpuEnvFilter();
-
-// From the copy of tpu-env that TPU images write at boot.
-SliceHints HintsFromTpuEnvFile(System& system);
-
-// "gce", "gke", "colab" or "kaggle", with the evidence; empty if none.
-Hint DetectPlatform(System& system);
 
 }  // namespace tpuresolve::inline v1
 

@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/status.h"
 #include "metadata/server.h"
+#include "metadata/tpu_env.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -68,7 +69,8 @@ SliceHints HintsFromAttributes(const Json& instance) {
   for (const std::string_view label : SplitList(labels.value)) {
     const auto [key, value] = Cut(label, "=");
     const Hint hint{std::string(value),
-                    Format("{} {}", labels.source, Basename(key))};
+                    Format("{} {}", labels.source, Basename(key)),
+                    Origin::kNodeLabel};
     if (key.ends_with("-topology")) hints.topology = hint;
     if (key.ends_with("-accelerator")) hints.gke_accelerator = hint;
   }

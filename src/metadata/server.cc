@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/status.h"
-#include "system/retry.h"
+#include "net/retry.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -19,11 +19,8 @@ absl::Status AboutMetadataServer(System& system, const absl::Status& status) {
 }  // namespace
 
 std::string MetadataHost(System& system) {
-  const std::string value =
-      system
-          .FirstEnv(
-              {"GCE_METADATA_HOST", "GCE_METADATA_IP", "GCE_METADATA_ROOT"})
-          .second;
+  const std::string value = system.FirstEnv(
+      {"GCE_METADATA_HOST", "GCE_METADATA_IP", "GCE_METADATA_ROOT"});
   if (value.empty()) return "metadata.google.internal";
   const std::string host(
       Cut(Contains(value, "://") ? Cut(value, "://").second : value, "/")

@@ -8,7 +8,7 @@
 
 #include "base/json.h"
 #include "base/status.h"
-#include "system/retry.h"
+#include "net/retry.h"
 
 namespace tpuresolve::inline v1 {
 namespace {

@@ -140,6 +140,11 @@ bool DrivesRemoteWorkers(System& system) {
   return system.Env("TPU_LOAD_LIBRARY") == "0";
 }
 
+bool IsRemote(const Target& target) {
+  return target.kind == Target::Kind::kAddresses ||
+         target.kind == Target::Kind::kName;
+}
+
 std::string Describe(const Target& target) {
   return target.source == kArgumentSource
              ? Excerpt(target.text)

@@ -28,6 +28,8 @@ absl::StatusOr<Target> ChooseTarget(const Session& session,
 // TPU_LOAD_LIBRARY=0: TensorFlow is to drive TPU VMs through their workers.
 bool DrivesRemoteWorkers(System& system);
 
+bool IsRemote(const Target& target);
+
 // "TPU_NAME=grpc://10.0.0.2:8470", or just the text of an argument.
 std::string Describe(const Target& target);
 

@@ -12,14 +12,15 @@
 #include "credentials/google_api.h"
 #include "metadata/hints.h"
 #include "metadata/server.h"
+#include "net/retry.h"
 #include "node_arch/node.h"
 #include "node_arch/target.h"
-#include "system/retry.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
-absl::StatusOr<Hint> OwnPlace(const Session& session, const Strings& variables,
+absl::StatusOr<Hint> OwnPlace(const Session& session,
+                              std::initializer_list<Variable> variables,
                               std::string_view metadata_path) {
   if (Hint stated = HintFromVariables(session.system, variables)) return stated;
   ASSIGN_OR_RETURN(const std::string value,
@@ -44,7 +45,7 @@ absl::StatusOr<std::string> TpuApiRoot(const Session& session,
                                        std::string discovery_url,
                                        Seconds timeout) {
   System& system = session.system;
-  constexpr const char* kOverride = "CLOUDSDK_API_ENDPOINT_OVERRIDES_TPU";
+  constexpr Variable kOverride = "CLOUDSDK_API_ENDPOINT_OVERRIDES_TPU";
   if (std::string url = system.Env("TPU_API_DISCOVERY_URL"); !url.empty())
     discovery_url = std::move(url);
   if (discovery_url.empty() || !system.Env(kOverride).empty())
@@ -83,7 +84,7 @@ absl::Status ExplainLookupFailure(const Target& target,
   }
   std::string_view advice;
   if (absl::IsPermissionDenied(failure)) {
-    advice = Contains(Message(failure), "scope")
+    advice = CauseOf(failure) == Cause::kScope
                  ? " The VM needs the access scope cloud-platform; or run "
                    "`gcloud auth application-default login`."
                  : " The account needs roles/tpu.viewer, and a VM also the "

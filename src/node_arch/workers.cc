@@ -8,7 +8,7 @@
 
 #include "base/proto.h"
 #include "base/status.h"
-#include "system/grpc.h"
+#include "net/grpc.h"
 #include "tpuresolve/device_name.h"
 
 namespace tpuresolve::inline v1 {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "report/printable.h"
 #include "report/summary.h"
+#include "resolver/host_report.h"
 #include "tpuresolve/report.h"
 
 namespace tpuresolve::inline v1 {
@@ -57,10 +58,10 @@ std::string ToHtml(const Tpu& tpu) {
         HtmlRow(Format("{}: {}", Name(finding.severity), finding.code),
                 finding.message + (finding.fix ? " Fix: " + *finding.fix : ""));
   }
-  const auto topology = DescribeTopology(tpu);
+  const std::optional<Slice> slice = HostOf(tpu).slice;
   return Format("<div><p><b>{}{}</b></p><table>{}</table>{}</div>",
                 tpu.simulated ? "Simulated " : "", EscapeHtml(Headline(tpu)),
-                rows, topology.ok() ? ToSvg(*topology) : "");
+                rows, slice ? ToSvg(ToTopology(*slice)) : "");
 }
 
 }  // namespace tpuresolve::inline v1

@@ -9,6 +9,8 @@
 #include "base/findings.h"
 #include "base/json_fields.h"
 #include "base/text.h"
+#include "report/formats.h"
+#include "topology/slice.h"
 #include "tpuresolve/report.h"
 
 namespace tpuresolve::inline v1 {
@@ -33,6 +35,9 @@ struct Fields<Finding> {
     FIELD(severity);
     FIELD(message);
     FIELD(fix);
+    FIELD(command);
+    FIELD(note);
+    FIELD(subject);
   }
 };
 
@@ -161,6 +166,8 @@ struct Fields<Tpu> {
     FIELD(usage);
     FIELD(packages);
     FIELD(host_groups);
+    FIELD(narrowed_by);
+    FIELD(checked);
     FIELD(sources);
     FIELD(findings);
   }
@@ -229,6 +236,16 @@ std::string Document(OrderedJson members,
   return Dump(document, layout == JsonLayout::kIndented ? 2 : -1);
 }
 
+// Its reports told these facts only through their sources.
+void MigrateFirstRelease(Tpu& tpu) {
+  for (const char* topic : {"holders", "packages"}) {
+    if (tpu.sources.contains(topic)) tpu.checked.emplace_back(topic);
+  }
+  if (const auto source = tpu.sources.find("num_accelerators");
+      source != tpu.sources.end() && source->second.starts_with("TPU_"))
+    tpu.narrowed_by = source->second;
+}
+
 OrderedJson EncodeMetricValue(const MetricValue& value) {
   return std::visit(
       []<typename T>(const T& held) {
@@ -262,6 +279,11 @@ OrderedJson EncodeMetricTable(const MetricTable& table) {
 
 std::string ToJson(const Tpu& tpu, JsonLayout layout) {
   return Document(Encode(tpu), layout);
+}
+std::string JsonFrame(const Frame& frame) {
+  return ToJson(frame.snapshot.tpu, frame.streaming ? JsonLayout::kOneLine
+                                                    : JsonLayout::kIndented) +
+         "\n";
 }
 std::string ToJson(const GcsAccess& access) { return Document(Encode(access)); }
 std::string ToJson(const LaunchSettings& settings) {
@@ -317,7 +339,16 @@ absl::StatusOr<Tpu> TpuFromJson(std::string_view json) {
     return Invalid(
         "has schema {}, and this release reads schema {}; upgrade tpuresolve",
         Excerpt(Dump(Member(report, "schema"))), kSchema);
-  return Decode<Tpu>(report);
+  ASSIGN_OR_RETURN(Tpu tpu, Decode<Tpu>(report));
+  if (!report.contains("checked")) MigrateFirstRelease(tpu);
+  return tpu;
+}
+
+absl::StatusOr<Topology> TopologyFromJson(std::string_view json) {
+  ASSIGN_OR_RETURN(const Json document, ParseJsonObject(json));
+  ASSIGN_OR_RETURN(const Topology stated, Decode<Topology>(document));
+  ASSIGN_OR_RETURN(const Slice slice, SliceOf(stated));
+  return ToTopology(slice);
 }
 
 }  // namespace tpuresolve::inline v1

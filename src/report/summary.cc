@@ -7,7 +7,8 @@
 #include "base/findings.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "vm_arch/holders.h"
+#include "resolver/host_report.h"
+#include "vm_arch/processes.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -86,13 +87,11 @@ std::string Whereabouts(const Tpu& tpu) {
 Facts AddressingFacts(const Tpu& tpu) {
   Facts facts;
   if (tpu.num_accelerators) {
-    const auto source = tpu.sources.find("num_accelerators");
-    const bool narrowed =
-        source != tpu.sources.end() && source->second.starts_with("TPU_");
-    facts.emplace_back("Accelerators",
-                       Format("{} {}{}", *tpu.num_accelerators,
-                              tpu.local ? "for this process" : "on each worker",
-                              narrowed ? ", as set by " + source->second : ""));
+    facts.emplace_back(
+        "Accelerators",
+        Format("{} {}{}", *tpu.num_accelerators,
+               tpu.local ? "for this process" : "on each worker",
+               tpu.narrowed_by ? ", as set by " + *tpu.narrowed_by : ""));
   }
   if (tpu.master)
     facts.emplace_back(
@@ -141,7 +140,7 @@ std::string ChipStatus(const Tpu& tpu, const Chip& chip) {
                        : chip.present     ? "hidden by a variable"
                                           : "node missing");
   if (!parts.empty()) return Join(parts, "; ");
-  if (!tpu.sources.contains("holders")) return "available";
+  if (!WasChecked(tpu, "holders")) return "available";
   // A job that is hidden from this user may still show in its metrics.
   return HasFinding(tpu.findings, "holders-hidden") || !tpu.usage.empty()
              ? "no holder seen"

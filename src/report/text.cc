@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/format.h"
+#include "report/formats.h"
 #include "report/page.h"
 #include "report/summary.h"
 #include "tpuresolve/report.h"
@@ -35,16 +36,10 @@ void AddFindings(const std::vector<Finding>& findings, Page& page) {
                                                                : Ink::kYellow},
                {finding.code, Ink::kBold}, kColumn);
     page.Paragraph(finding.message, Ink::kPlain, kColumn);
-    // A fix is a sentence, or a command with perhaps a comment.
-    const std::string fix = finding.fix.value_or("");
-    if (const auto [command, comment] = Cut(fix, "  # ");
-        Lower(fix.substr(0, 1)) == fix.substr(0, 1) && !fix.empty()) {
-      page.ShellLine(command, kColumn);
-      if (!comment.empty())
-        page.Paragraph(Format("({})", comment), Ink::kDim, kColumn);
-    } else if (!fix.empty()) {
-      page.Paragraph(fix, Ink::kCyan, kColumn);
-    }
+    if (finding.command) page.ShellLine(*finding.command, kColumn);
+    // A report of the first release has only the whole fix.
+    if (const auto& note = finding.command ? finding.note : finding.fix)
+      page.Paragraph(*note, Ink::kCyan, kColumn);
     page.Gap();
   }
 }
@@ -186,6 +181,10 @@ std::string ToText(const Tpu& tpu, const TextStyle& style) {
 
 std::string ToText(const Snapshot& snapshot, const TextStyle& style) {
   return TpuText(snapshot.tpu, snapshot.latencies, style);
+}
+
+std::string TextFrame(const Frame& frame) {
+  return ToText(frame.snapshot, frame.style);
 }
 
 std::string ToText(const std::vector<MetricTable>& metrics,

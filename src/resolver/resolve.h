@@ -1,13 +1,26 @@
+// From a session to a host.
+
 #ifndef TPURESOLVE_RESOLVER_RESOLVE_H_
 #define TPURESOLVE_RESOLVER_RESOLVE_H_
 
+#include "resolver/host.h"
 #include "resolver/remote.h"
 #include "system/session.h"
 
 namespace tpuresolve::inline v1 {
 
-// Resolve(), within a session that other steps share.
-absl::StatusOr<Tpu> ResolveIn(const Session& session, Dial dial = Dial::kYes);
+// The chips, the target and the platform. Makes no request.
+absl::StatusOr<Host> FindHost(const Session& session);
+
+// FindHost(), and then whatever else the target takes.
+absl::StatusOr<Host> ResolveHost(const Session& session,
+                                 Dial dial = Dial::kYes);
+
+// This machine's own chips, whatever the target. Makes no request.
+Host FindLocalHost(System& system);
+
+// Whether chips are usable here or a remote TPU is named.
+bool HasTpu(const Host& host);
 
 }  // namespace tpuresolve::inline v1
 

@@ -9,23 +9,10 @@
 
 #include "base/limits.h"
 #include "base/status.h"
-#include "topology/shape.h"
+#include "topology/spelling.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
-
-struct Machine {
-  const Generation* generation = nullptr;
-  int chips = 0;
-};
-
-// "ct6e-standard-4t", also with a "-tpu" suffix.
-Machine ParseMachineType(const std::string& text) {
-  const auto parts = SplitList(text, "-");
-  if (parts.size() < 3 || !parts[2].ends_with('t')) return {};
-  return {GenerationOfMachineFamily(parts[0]),
-          ParseInt(Cut(parts[2], "t").first).value_or(0)};
-}
 
 bool FitsHardware(const Generation* claimed, const LocalChips& local) {
   if (claimed == nullptr) return false;
@@ -33,80 +20,62 @@ bool FitsHardware(const Generation* claimed, const LocalChips& local) {
          claimed->twin == local.generation->name;
 }
 
-void RecordShape(const Topology& topology, const std::string& size_source,
-                 const std::string& shape_source, Tpu& tpu) {
-  ApplyTopology(topology, tpu);
-  tpu.sources["accelerator_type"] = tpu.sources["slice"] = size_source;
-  tpu.sources["topology"] =
+void RecordShape(const Slice& slice, const std::string& size_source,
+                 const std::string& shape_source, Host& host) {
+  host.slice = slice;
+  host.hosts = slice.Hosts();
+  host.sources["accelerator_type"] = host.sources["slice"] = size_source;
+  host.sources["topology"] =
       shape_source.empty() ? "the default shape of the type" : shape_source;
-  tpu.sources["wrap"] = "the rule for the shape";
+  host.sources["wrap"] = "the rule for the shape";
 }
 
 class ShapeJudge {
  public:
-  ShapeJudge(const HintLayers& layers, const LocalChips& local, Tpu& tpu)
-      : layers_(layers), local_(local), tpu_(tpu) {}
+  ShapeJudge(const HintLayers& layers, Host& host)
+      : layers_(layers),
+        local_(host.local),
+        host_(host),
+        generation_(host.generation) {}
 
   void Decide() {
-    ChooseGeneration();
     if (generation_ == nullptr || generation_->dimensions == 0)
       return PassTypeThrough();
     for (const SliceHints& layer : layers_) WeighStatements(layer);
     for (const SliceHints& layer : layers_)
-      Offer(ShapeFromBounds(layer), layer.host_bounds.source);
+      Offer(ShapeFromBounds(layer), layer.host_bounds);
     for (const SliceHints& layer : layers_) {
       const int chips = ParseMachineType(layer.machine_type.value).chips;
       if (chips_ == 0 && (chips == 1 || chips == 8))
         SetSize(chips, layer.machine_type.source);
     }
     const auto shape = shape_ ? *shape_ : DefaultShape(*generation_, chips_);
-    const auto topology =
-        shape.ok() ? MakeTopology(*generation_, *shape, ChipsPerHost())
-                   : shape.status();
-    if (!topology.ok()) return;
-    RecordShape(*topology, size_source_, shape_source_, tpu_);
+    const auto slice = shape.ok()
+                           ? MakeSlice(*generation_, *shape, ChipsPerHost())
+                           : shape.status();
+    if (!slice.ok()) return;
+    RecordShape(*slice, size_source_,
+                shape_hint_ == nullptr ? "" : shape_hint_->source, host_);
     ApplyStatedWrap();
   }
 
  private:
-  void ChooseGeneration() {
-    generation_ = local_.generation;
-    std::string source = "PCI id";
-    for (const SliceHints& layer : layers_) {
-      const std::array<std::pair<const Generation*, const Hint*>, 3> claims = {
-          {{GenerationOfType(layer.type.value), &layer.type},
-           {GenerationOfGkeLabel(layer.gke_accelerator.value),
-            &layer.gke_accelerator},
-           {ParseMachineType(layer.machine_type.value).generation,
-            &layer.machine_type}}};
-      const auto* claim = std::ranges::find_if(claims, [&](const auto& entry) {
-        return FitsHardware(entry.first, local_);
-      });
-      if (claim == claims.end()) continue;
-      if (claim->first != generation_) source = claim->second->source;
-      generation_ = claim->first;
-      break;
-    }
-    if (generation_ == nullptr) return;
-    tpu_.generation = generation_->name;
-    tpu_.sources["generation"] = source;
-  }
-
   // With no rules to check it against, the cloud's word is repeated as it is.
   void PassTypeThrough() {
     for (const SliceHints& layer : layers_) {
-      if (tpu_.accelerator_type || !IsWord(layer.type.value, "-_")) continue;
-      tpu_.accelerator_type = layer.type.value;
-      tpu_.sources["accelerator_type"] = layer.type.source;
+      if (host_.stated_type || !IsWord(layer.type.value, "-_")) continue;
+      host_.stated_type = layer.type.value;
+      host_.sources["accelerator_type"] = layer.type.source;
     }
   }
 
   bool HoldsLocalChips(const Hint& hint, int chips) {
-    const int available = CountChips(local_.chips, &Chip::available);
+    const int available = local_.Available();
     if (chips < available)
-      ReportInconsistent(tpu_, hint,
-                         Format("that is {}, and this host alone has {}",
-                                Count(chips, "chip"), available));
+      Add(host_.findings,
+          InconsistentHint(hint,
+                           Format("that is {}, and this host alone has {}",
+                                  Count(chips, "chip"), available)));
     return chips >= available;
   }
 
@@ -114,10 +83,10 @@ class ShapeJudge {
     if (!hint) return std::nullopt;
     const auto type = ParseAcceleratorType(hint.value);
     if (!type.ok()) {
-      ReportInvalid(tpu_, hint, Message(type.status()));
+      Add(host_.findings, InvalidHint(hint, Message(type.status())));
     } else if (type->generation != generation_) {
-      ReportInconsistent(tpu_, hint,
-                         Format("the chips here are {}", generation_->name));
+      Add(host_.findings, InconsistentHint(hint, Format("the chips here are {}",
+                                                        generation_->name)));
     } else if (HoldsLocalChips(hint, type->chips)) {
       return *type;
     }
@@ -129,9 +98,8 @@ class ShapeJudge {
     const auto shape =
         ParseExtent(Cut(hint.value, "_").first);  // Drops "_twisted".
     const absl::Status verdict =
-        shape.ok() ? MakeTopology(*generation_, *shape).status()
-                   : shape.status();
-    if (!verdict.ok()) ReportInvalid(tpu_, hint, Message(verdict));
+        shape.ok() ? MakeSlice(*generation_, *shape).status() : shape.status();
+    if (!verdict.ok()) Add(host_.findings, InvalidHint(hint, Message(verdict)));
     if (!verdict.ok() || !HoldsLocalChips(hint, Volume(*shape)))
       return std::nullopt;
     return *shape;
@@ -147,7 +115,7 @@ class ShapeJudge {
       return std::nullopt;
     const Extent shape = {(*hosts)[0] * (*chips)[0], (*hosts)[1] * (*chips)[1],
                           (*hosts)[2] * (*chips)[2]};
-    if (Volume(shape) > kMaxChips || !MakeTopology(*generation_, shape).ok())
+    if (Volume(shape) > kMaxChips || !MakeSlice(*generation_, shape).ok())
       return std::nullopt;
     return shape;
   }
@@ -158,16 +126,18 @@ class ShapeJudge {
     if (type && shape && Volume(*shape) != type->chips) {
       const bool bounds_back_shape = ShapeFromBounds(layer) == shape;
       if (!RunsAlone(layers_.front())) {
-        ReportInconsistent(
-            tpu_, bounds_back_shape ? layer.type : layer.topology,
-            Format("it contradicts {}",
-                   (bounds_back_shape ? layer.topology : layer.type).Quoted()));
+        Add(host_.findings,
+            InconsistentHint(
+                bounds_back_shape ? layer.type : layer.topology,
+                Format("it contradicts {}",
+                       (bounds_back_shape ? layer.topology : layer.type)
+                           .Quoted())));
       }
       bounds_back_shape ? type.reset() : shape.reset();
     }
     if (type && chips_ == 0) SetSize(type->chips, layer.type.source);
-    Offer(shape, layer.topology.source);
-    if (type) Offer(type->shape, layer.type.source);
+    Offer(shape, layer.topology);
+    if (type) Offer(type->shape, layer.type);
   }
 
   void SetSize(int chips, const std::string& source) {
@@ -176,12 +146,12 @@ class ShapeJudge {
   }
 
   // A shape of another size is one that a stronger layer has overridden.
-  void Offer(const std::optional<Extent>& shape, const std::string& source) {
-    if (!shape || shape_ || !MakeTopology(*generation_, *shape).ok()) return;
-    if (chips_ == 0) SetSize(Volume(*shape), source);
+  void Offer(const std::optional<Extent>& shape, const Hint& hint) {
+    if (!shape || shape_ || !MakeSlice(*generation_, *shape).ok()) return;
+    if (chips_ == 0) SetSize(Volume(*shape), hint.source);
     if (Volume(*shape) != chips_) return;
     shape_ = shape;
-    shape_source_ = source;
+    shape_hint_ = &hint;
   }
 
   // Eight chips are one VM or two. Four on the bus mean two, unless something
@@ -202,46 +172,65 @@ class ShapeJudge {
   // Only the layer that gave the shape can speak of its wrap-around.
   void ApplyStatedWrap() {
     for (const SliceHints& layer : layers_) {
-      if (!layer.wrap || layer.topology.source != shape_source_ ||
-          shape_source_.empty())
-        continue;
+      if (!layer.wrap || &layer.topology != shape_hint_) continue;
       const auto flags = SplitList(layer.wrap.value);
       if (flags.size() != 3 ||
           !std::ranges::all_of(flags, [](std::string_view flag) {
             return ParseBool(flag).has_value();
           })) {
-        return ReportInvalid(tpu_, layer.wrap, "it is not three booleans");
+        return Add(host_.findings,
+                   InvalidHint(layer.wrap, "it is not three booleans"));
       }
-      tpu_.wrap = {*ParseBool(flags[0]), *ParseBool(flags[1]),
-                   *ParseBool(flags[2])};
-      tpu_.sources["wrap"] = layer.wrap.source;
+      host_.slice->wrap = {*ParseBool(flags[0]), *ParseBool(flags[1]),
+                           *ParseBool(flags[2])};
+      host_.sources["wrap"] = layer.wrap.source;
     }
   }
 
   const HintLayers& layers_;
   const LocalChips& local_;
-  Tpu& tpu_;
-  const Generation* generation_ = nullptr;
+  Host& host_;
+  const Generation* generation_;
   int chips_ = 0;
   std::optional<Extent> shape_;
   std::string size_source_;
-  std::string shape_source_;
+  const Hint* shape_hint_ = nullptr;
 };
 
 }  // namespace
 
-void DecideShape(const HintLayers& layers, const LocalChips& local, Tpu& tpu) {
-  ShapeJudge(layers, local, tpu).Decide();
+ChosenGeneration ChooseGeneration(const HintLayers& layers,
+                                  const LocalChips& local) {
+  const ChosenGeneration by_id{local.generation, "PCI id"};
+  for (const SliceHints& layer : layers) {
+    const std::array<ChosenGeneration, 3> claims = {
+        {{GenerationOfType(layer.type.value), layer.type.source},
+         {GenerationOfGkeLabel(layer.gke_accelerator.value),
+          layer.gke_accelerator.source},
+         {ParseMachineType(layer.machine_type.value).generation,
+          layer.machine_type.source}}};
+    for (const ChosenGeneration& claim : claims) {
+      if (FitsHardware(claim.generation, local))
+        return claim.generation == local.generation ? by_id : claim;
+    }
+  }
+  return by_id;
 }
 
-void InferShapeFromChips(const LocalChips& local, Tpu& tpu) {
-  const int chips = static_cast<int>(local.chips.size());
-  const Generation* generation = GenerationNamed(tpu.generation.value_or(""));
-  if (tpu.topology || generation == nullptr || (chips != 1 && chips != 8))
+void DecideShape(const HintLayers& layers, Host& host) {
+  const ChosenGeneration chosen = ChooseGeneration(layers, host.local);
+  host.generation = chosen.generation;
+  if (host.generation != nullptr) host.sources["generation"] = chosen.source;
+  ShapeJudge(layers, host).Decide();
+}
+
+void InferShapeFromChips(Host& host) {
+  const int chips = host.local.Total();
+  if (host.slice || host.generation == nullptr || (chips != 1 && chips != 8))
     return;
-  const auto topology = DescribeTopology(TypeName(*generation, chips));
-  if (topology.ok() && topology->slice.hosts == 1)
-    RecordShape(*topology, "the number of chips on the PCI bus", "", tpu);
+  const auto slice = MakeSlice(*host.generation, *GridOfChips(chips));
+  if (slice.ok() && slice->Hosts() == 1)
+    RecordShape(*slice, "the number of chips on the PCI bus", "", host);
 }
 
 }  // namespace tpuresolve::inline v1

@@ -11,8 +11,9 @@
 #include "base/findings.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "doctor/checks.h"
+#include "resolver/host_report.h"
 #include "tpuresolve/survey.h"
-#include "vm_arch/holders.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -28,7 +29,7 @@ std::set<std::string> ComparablePackages(
     const std::vector<HostReport>& reports) {
   std::set<std::string> names;
   for (const HostReport& report : reports) {
-    if (report.tpu.local && !report.tpu.sources.contains("packages")) return {};
+    if (report.tpu.local && !WasChecked(report.tpu, "packages")) return {};
     for (const auto& [name, version] : report.tpu.packages) names.insert(name);
   }
   return names;
@@ -40,12 +41,8 @@ Findings ProblemsOf(const Tpu& tpu) {
   std::erase_if(problems, [](const Finding& finding) {
     return finding.severity == Severity::kInfo;
   });
-  if (const auto holders = DistinctHolders(tpu.chips);
-      !holders.empty() && !HasFinding(problems, "tpu-busy")) {
-    AddFinding(problems, "tpu-busy",
-               Format("The TPU is in use by {}.", Describe(holders.front())),
-               "tpu-info doctor  # on that host");
-  }
+  if (!WasChecked(tpu, "devices") && !HasFinding(problems, "tpu-busy"))
+    Add(problems, BusyFindings(HostOf(tpu), ""));
   return problems;
 }
 
@@ -96,11 +93,12 @@ void ReportOddGroups(Comparison& comparison) {
         differences.push_back(
             Format("{}: {} (others: {})", trait, value, common->second));
     }
-    AddFinding(comparison.findings, "worker-differs",
-               Format("{}: {}.", Join(comparison.groups[i].hosts),
-                      Join(differences, "; ")),
-               "Give every worker the same packages and settings; `tpu-info "
-               "doctor` there tells more.");
+    comparison.findings.push_back(
+        MakeFinding("worker-differs",
+                    Format("{}: {}.", Join(comparison.groups[i].hosts),
+                           Join(differences, "; ")),
+                    Advice("Give every worker the same packages and settings; "
+                           "`tpu-info doctor` there tells more.")));
   }
 }
 
@@ -140,16 +138,18 @@ void ReportWorkerIds(const std::vector<HostReport>& reports,
   for (const auto& [place, hosts] : claims) {
     // Single hosts that are compared with each other are all worker 0.
     if (hosts.size() < 2 || expected == 1) continue;
-    AddFinding(findings, "env-inconsistent",
-               Format("{} each claim worker id {}: a duplicate worker id.",
-                      Join(hosts, " and "), std::get<1>(place)),
-               "Give each host its own TPU_WORKER_ID, or unset it so that the "
-               "metadata decides.");
+    findings.push_back(
+        MakeFinding("env-inconsistent",
+                    Format("{} each claim worker id {}: a duplicate worker id.",
+                           Join(hosts, " and "), std::get<1>(place)),
+                    Advice("Give each host its own TPU_WORKER_ID, or unset it "
+                           "so that the metadata decides.")));
   }
   if (expected > std::ssize(reports)) {
-    AddFinding(findings, "reports-missing",
-               Format("The slice has {} hosts, and only {} were compared.",
-                      *expected, reports.size()));
+    findings.push_back(
+        MakeFinding("reports-missing",
+                    Format("The slice has {} hosts, and only {} were compared.",
+                           *expected, reports.size())));
   }
 }
 

@@ -8,33 +8,13 @@
 #include <vector>
 
 #include "base/findings.h"
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/status.h"
-#include "system/live_system.h"
 #include "tpuresolve/report.h"
 #include "tpuresolve/survey.h"
 
 namespace tpuresolve::inline v1 {
-namespace {
-
-// The length of the object that `text` starts with, or all of it.
-size_t ObjectLength(std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"') in_string = !in_string;
-    if (in_string && text[i] == '\\') {
-      ++i;
-    } else if (!in_string && text[i] == '{') {
-      ++depth;
-    } else if (!in_string && text[i] == '}' && --depth == 0) {
-      return i + 1;
-    }
-  }
-  return text.size();
-}
-
-}  // namespace
 
 absl::StatusOr<std::vector<Tpu>> ExtractReports(std::string_view text) {
   std::vector<Tpu> reports;
@@ -43,13 +23,13 @@ absl::StatusOr<std::vector<Tpu>> ExtractReports(std::string_view text) {
       text = Cut(text, "\n").second;
       continue;
     }
-    const size_t length = ObjectLength(text);
+    const size_t length = JsonValueLength(text);
     absl::StatusOr<Tpu> report = TpuFromJson(text.substr(0, length));
     if (absl::IsAborted(report.status())) {
       report =
-          Tpu{.findings = {MakeFinding("report-failed",
-                                       "Its output " + Message(report.status()),
-                                       "tpu-info doctor  # on that host")}};
+          Tpu{.findings = {MakeFinding(
+                  "report-failed", "Its output " + Message(report.status()),
+                  {"tpu-info doctor", "Run it on that host."})}};
     }
     ASSIGN_OR_RETURN(reports.emplace_back(), std::move(report));
     if (reports.size() > kMaxWorkers)
@@ -63,12 +43,11 @@ absl::StatusOr<std::vector<Tpu>> ExtractReports(std::string_view text) {
   return reports;
 }
 
-absl::StatusOr<std::vector<HostReport>> LoadReports(
-    const std::vector<std::string>& files) {
-  const std::unique_ptr<System> system = NewLiveSystem();
+absl::StatusOr<std::vector<HostReport>> ReadReports(System& system,
+                                                    const Strings& files) {
   std::vector<HostReport> reports;
   for (const std::string& file : files) {
-    const auto text = system->ReadFile(file, {});
+    const auto text = system.ReadFile(file, {});
     auto found = text.ok() ? ExtractReports(*text) : text.status();
     if (!found.ok()) return About("The file " + file, found.status());
     for (size_t i = 0; i < found->size(); ++i) {

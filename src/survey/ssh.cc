@@ -1,3 +1,5 @@
+#include "survey/ssh.h"
+
 #include <algorithm>
 #include <cstddef>
 #include <string>
@@ -5,9 +7,8 @@
 #include <vector>
 
 #include "base/findings.h"
-#include "resolver/open_session.h"
+#include "base/status.h"
 #include "survey/saved_reports.h"
-#include "tpuresolve/survey.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -41,48 +42,36 @@ Tpu ReportOverSsh(const std::string& host,
   }
   const bool not_installed =
       result.ok() && result->exit_status == kCommandNotFound;
-  return {
-      .findings = {
-          not_installed
-              ? MakeFinding("report-failed", cause + ".",
-                            "Install tpuresolve on every worker, or name its "
-                            "path with --remote-command.")
-              : MakeFinding("worker-unreachable", cause + ".",
-                            Format("ssh {} true  # must work without a prompt",
-                                   ShellQuote(host)))}};
+  return {.findings = {
+              not_installed
+                  ? MakeFinding("report-failed", cause + ".",
+                                Advice("Install tpuresolve on every worker, or "
+                                       "name its path with --remote-command."))
+                  : MakeFinding("worker-unreachable", cause + ".",
+                                {Format("ssh {} true", ShellQuote(host)),
+                                 "This must work without a prompt."})}};
 }
 
 }  // namespace
 
-absl::StatusOr<Tpu> SurveyOverSsh(Tpu tpu, const SshOptions& ssh,
-                                  const Options& options) {
-  if (ssh.ssh.empty() || ssh.parallelism < 1)
-    return Invalid("ssh needs a program and a parallelism of 1 or more.");
-  return WithSession(
-      options, [&](const Session& session) -> absl::StatusOr<Tpu> {
-        if (session.system.OffRecord() == nullptr || tpu.workers.empty()) {
-          return Error(Code::kFailedPrecondition,
-                       "There are no live workers to ssh to.");
-        }
-        const Seconds timeout = session.Timeout(kSshTimeout);
-        std::vector<Command> commands;
-        for (const std::string& host : tpu.workers)
-          commands.push_back(DoctorOverSsh(ssh, host, timeout));
-        const auto results = session.system.Run(
-            commands, {timeout, ssh.parallelism, ssh.progress});
-        if (absl::IsNotFound(results.front().status()))
-          return About(ssh.ssh.front(), results.front().status());
-        std::vector<HostReport> reports;
-        for (size_t i = 0; i < results.size(); ++i)
-          reports.push_back(
-              {tpu.workers[i], ReportOverSsh(tpu.workers[i], results[i])});
-        Comparison comparison = Compare(reports);
-        tpu.host_groups = std::move(comparison.groups);
-        tpu.findings.insert(tpu.findings.end(), comparison.findings.begin(),
-                            comparison.findings.end());
-        SortFindings(tpu.findings);
-        return std::move(tpu);
-      });
+absl::StatusOr<Comparison> CompareOverSsh(const Session& session,
+                                          const Strings& hosts,
+                                          const SshOptions& ssh) {
+  if (session.system.OffRecord() == nullptr || hosts.empty())
+    return Error(Code::kFailedPrecondition,
+                 "There are no live workers to ssh to.");
+  const Seconds timeout = session.Timeout(kSshTimeout);
+  std::vector<Command> commands;
+  for (const std::string& host : hosts)
+    commands.push_back(DoctorOverSsh(ssh, host, timeout));
+  const auto results =
+      session.system.Run(commands, {timeout, ssh.parallelism, ssh.progress});
+  if (absl::IsNotFound(results.front().status()))
+    return About(ssh.ssh.front(), results.front().status());
+  std::vector<HostReport> reports;
+  for (size_t i = 0; i < results.size(); ++i)
+    reports.push_back({hosts[i], ReportOverSsh(hosts[i], results[i])});
+  return Compare(reports);
 }
 
 }  // namespace tpuresolve::inline v1

@@ -23,6 +23,11 @@ absl::Status ErrnoStatus(int error, std::string_view failure) {
                std::generic_category().message(error));
 }
 
+absl::Status Refusal() {
+  return WithCause(Cause::kRefused,
+                   Error(Code::kUnavailable, "refused the connection"));
+}
+
 size_t ConnectionWindow() {
   constexpr rlim_t kMost = 2048;
   rlimit limit{};

@@ -36,6 +36,9 @@ class Descriptor {
 // "<failure> (<the error's text>)", with a fitting code.
 absl::Status ErrnoStatus(int error, std::string_view failure);
 
+// Nothing listens at the address.
+absl::Status Refusal();
+
 // How many connections to hold at once, leaving the host program its share of
 // descriptors.
 size_t ConnectionWindow();

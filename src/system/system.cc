@@ -22,16 +22,15 @@ std::string HttpResponse::Header(const std::string& name) const {
   return found == headers.end() ? "" : found->second;
 }
 
-std::string System::Env(const std::string& name) {
-  return std::string(Unquote(RawEnv(name).value_or("")));
+std::string System::Env(Variable variable) {
+  return std::string(Unquote(RawEnv(variable).value_or("")));
 }
 
-std::pair<std::string, std::string> System::FirstEnv(const Strings& names) {
-  for (const std::string& name : names) {
-    if (std::string value = Env(name); !value.empty())
-      return {name, std::move(value)};
+std::string System::FirstEnv(std::initializer_list<Variable> variables) {
+  for (const Variable variable : variables) {
+    if (std::string value = Env(variable); !value.empty()) return value;
   }
-  return {};
+  return "";
 }
 
 std::string System::ReadText(const std::string& path, const Filter& keep) {

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string>
@@ -16,6 +17,7 @@
 #include "absl/status/statusor.h"
 #include "base/address.h"
 #include "base/text.h"
+#include "system/variables.h"
 #include "tpuresolve/options.h"
 
 namespace tpuresolve::inline v1 {
@@ -89,7 +91,9 @@ class System {
  public:
   virtual ~System() = default;
 
-  virtual std::optional<std::string> RawEnv(const std::string& name) = 0;
+  virtual std::optional<std::string> RawEnv(Variable variable) = 0;
+  // A variable that may hold a secret: trimmed, and never recorded or quoted.
+  virtual std::string PrivateEnv(const std::string& name) = 0;
   virtual absl::StatusOr<std::string> ReadFile(const std::string& path,
                                                const Filter& keep) = 0;
   // Sorted. With `wanted`, only the names that it accepts.
@@ -126,9 +130,9 @@ class System {
   virtual bool IsSimulated() const { return false; }
 
   // Trimmed and unquoted; empty when unset.
-  std::string Env(const std::string& name);
-  // The first of `names` that is not empty, and its value.
-  std::pair<std::string, std::string> FirstEnv(const Strings& names);
+  std::string Env(Variable variable);
+  // The first of `variables` that is not empty.
+  std::string FirstEnv(std::initializer_list<Variable> variables);
   // Trimmed; empty when the file cannot be read.
   std::string ReadText(const std::string& path, const Filter& keep = {});
 };

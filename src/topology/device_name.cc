@@ -1,4 +1,4 @@
-#include "tpuresolve/device_name.h"
+#include "topology/device_name.h"
 
 #include <algorithm>
 #include <array>
@@ -71,6 +71,19 @@ std::string ToString(const DeviceName& name) {
                    name.index ? std::to_string(*name.index) : "*");
   }
   return text;
+}
+
+std::string LocalDeviceName(const std::string& type, int index) {
+  return ToString(DeviceName{"localhost", 0, 0, type, index});
+}
+
+std::vector<std::string> GcsDevices(const std::string& job, int workers) {
+  if (workers == 0) return {LocalDeviceName("CPU", 0)};
+  std::vector<std::string> devices;
+  devices.reserve(static_cast<size_t>(workers));
+  for (int task = 0; task < workers; ++task)
+    devices.push_back(ToString(DeviceName{job, 0, task, "CPU", 0}));
+  return devices;
 }
 
 bool Matches(const DeviceName& pattern, const DeviceName& name) {

@@ -4,14 +4,13 @@
 #include <charconv>
 #include <cstddef>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/status.h"
-#include "metadata/hints.h"
+#include "vm_arch/visibility.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -63,7 +62,7 @@ std::optional<std::string> FindNode(System& system, const std::string& folder,
 
 std::optional<PciFunction> ReadTpuFunction(System& system,
                                            const std::string& address) {
-  const std::string folder = "/sys/bus/pci/devices/" + address;
+  const std::string folder = Format("{}/{}", kPciDevices, address);
   if (ReadPciId(system, folder + "/vendor") != kGooglePciVendor)
     return std::nullopt;
   PciFunction function{.address = address,
@@ -98,85 +97,56 @@ LocalChips GroupIntoChips(System& system,
                              .numa_node = function.numa_node,
                              .present = true});
     }
-    Chip& chip = local.chips.back();
-    if (function.node) chip.nodes.push_back(*function.node);
+    LocalChip& chip = local.chips.back();
+    if (function.node) chip.nodes.push_back({*function.node, function.address});
     chip.present = chip.present && function.node && system.Stat(*function.node);
-    chip.available = chip.present;
+    for (DeviceNode& node : chip.nodes) node.visible = chip.present;
     if (local.generation == nullptr) local.generation = function.generation;
   }
   return local;
 }
 
-// The positions, among the present chips, that a visibility variable lists.
-absl::StatusOr<std::set<int>> ListedPositions(
-    const Hint& variable, const std::vector<Chip*>& present) {
-  std::set<int> positions;
-  for (const std::string_view item : SplitList(variable.value, ", ")) {
-    if (variable.source == "TPU_VISIBLE_DEVICE_PATHS") {
-      const auto owner = std::ranges::find_if(present, [&](const Chip* chip) {
-        return std::ranges::count(chip->nodes, item) > 0;
-      });
-      positions.insert(static_cast<int>(owner - present.begin()));
-    } else if (const std::optional<int> index = ParseInt(item)) {
-      positions.insert(*index);
-    } else {
-      return Invalid("{} is not a comma list of chip numbers.",
-                     variable.Quoted());
-    }
-  }
-  return positions;
-}
-
-void ApplyVisibility(System& system, LocalChips& local) {
-  const Hint variable = HintFromVariables(
-      system,
-      {"TPU_VISIBLE_DEVICE_PATHS", "TPU_VISIBLE_CHIPS", "TPU_VISIBLE_DEVICES"});
-  std::vector<Chip*> present;
-  for (Chip& chip : local.chips) {
-    if (chip.present) present.push_back(&chip);
-  }
-  if (!variable || present.empty()) return;
-  const std::string fix = Format(
-      "unset {}  # or: eval \"$(tpu-info env --chips 0)\"", variable.source);
-  const auto positions = ListedPositions(variable, present);
-  if (!positions.ok())
-    return AddFinding(local.findings, "env-invalid",
-                      Message(positions.status()), fix);
-  if (positions->empty()) return;
-  local.narrowed_by = variable.source;
-  const int count = static_cast<int>(present.size());
-  for (int i = 0; i < count; ++i)
-    present[static_cast<size_t>(i)]->available = positions->contains(i);
-  if (*positions->rbegin() >= count) {
-    AddFinding(local.findings, "env-inconsistent",
-               Format("{} names a chip that is not here: this process can see "
-                      "{}, numbered from 0.",
-                      variable.Quoted(), Count(count, "chip")),
-               fix);
-  }
-}
-
 }  // namespace
 
-int CountChips(const std::vector<Chip>& chips, bool Chip::*property) {
-  return static_cast<int>(std::ranges::count(chips, true, property));
+bool LocalChip::Available() const {
+  return std::ranges::any_of(nodes, &DeviceNode::visible);
+}
+
+Strings LocalChip::Paths() const {
+  Strings paths;
+  for (const DeviceNode& node : nodes) paths.push_back(node.path);
+  return paths;
+}
+
+int LocalChips::Present() const {
+  return static_cast<int>(std::ranges::count_if(chips, &LocalChip::present));
+}
+
+int LocalChips::Available() const {
+  return static_cast<int>(std::ranges::count_if(chips, &LocalChip::Available));
+}
+
+int LocalChips::Accelerators(const Generation* known_as) const {
+  int devices = 0;
+  for (const LocalChip& chip : chips) {
+    const int per_node = known_as != nullptr && chip.nodes.size() == 1
+                             ? known_as->devices_per_chip
+                             : 1;
+    devices += per_node * static_cast<int>(std::ranges::count_if(
+                              chip.nodes, &DeviceNode::visible));
+  }
+  return devices;
 }
 
 LocalChips ScanChips(System& system) {
   std::vector<PciFunction> functions;
-  for (const std::string& address :
-       system.ListFolder("/sys/bus/pci/devices", {})) {
+  for (const std::string& address : system.ListFolder(kPciDevices, {})) {
     if (auto function = ReadTpuFunction(system, address))
       functions.push_back(*std::move(function));
   }
   LocalChips local = GroupIntoChips(system, functions);
   ApplyVisibility(system, local);
-  const int available = CountChips(local.chips, &Chip::available);
-  if (local.generation != nullptr) {
-    local.accelerators = available * local.generation->devices_per_chip;
-  } else if (available > 0) {
-    local.accelerators.reset();
-  }
+
   return local;
 }
 

@@ -8,22 +8,47 @@
 #include <vector>
 
 #include "base/findings.h"
+#include "metadata/hints.h"
 #include "system/system.h"
 #include "topology/chip_table.h"
 
 namespace tpuresolve::inline v1 {
 
+inline constexpr const char* kPciDevices = "/sys/bus/pci/devices";
+
+struct DeviceNode {
+  std::string path;
+  std::string pci_function;
+  bool visible = false;  // It exists, and no variable hides it.
+};
+
+struct LocalChip {
+  std::string pci_address;
+  std::string pci_device;  // "0x006f"
+  std::optional<std::string> driver;
+  std::optional<int> numa_node;
+  std::vector<DeviceNode> nodes;  // Empty when no driver provides any.
+  bool present = false;           // All its nodes exist.
+
+  bool Available() const;  // This process would get it, or a part of it.
+  Strings Paths() const;
+};
+
 struct LocalChips {
-  std::vector<Chip> chips;
-  const Generation* generation = nullptr;  // Null if unknown.
-  std::optional<int> accelerators = 0;     // Unknown with the generation.
-  std::string narrowed_by;                 // The visibility variable in force.
+  std::vector<LocalChip> chips;            // In PCI order.
+  const Generation* generation = nullptr;  // By PCI id; null if unknown.
+  Hint narrowed_by;                        // The visibility variable in force.
   Findings findings;
+
+  int Total() const { return static_cast<int>(chips.size()); }
+  int Present() const;
+  int Available() const;
+  // The devices that this process would get. Of an unknown generation, each
+  // node is taken for one.
+  int Accelerators(const Generation* known_as) const;
 };
 
 LocalChips ScanChips(System& system);
-
-int CountChips(const std::vector<Chip>& chips, bool Chip::*property);
 
 }  // namespace tpuresolve::inline v1
 

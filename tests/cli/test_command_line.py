@@ -14,7 +14,7 @@ from support import TPU_INFO
         ("--timeout 0", "positive"),
         ("--streaming --rate nan", "positive"),
         ("--simulate v4-7", "v4-8"),
-        ("--simulate v4-8 --from x", "one of"),
+        ("--simulate v4-8 --from x", "excludes"),
         ("--tpu grpc://a:x", "port"),
         ("--metric hbm", "hbm_usage"),
         ("-f percentile:[p50]", "follow a --metric"),

@@ -25,7 +25,7 @@ def test_silent_refusing_and_nameless_hosts_are_told_apart(make_host, closing):
     found = messages(host.report("doctor", "--slice", "--timeout", "1", status=1))
     assert found["worker-unreachable"].startswith("127.0.1.3 (worker 2): port 8482 did not answer")
     assert found["worker-unresolvable"].startswith("absent.test (worker 3)")
-    assert found["workers-up"].startswith("2 of 4 hosts are up: 1 with nothing started")
+    assert found["workers-up"].startswith("2 of 4 hosts are up. A job has opened")
     assert codes(host.report("doctor", "--slice", "--port", "9", status=1)) == {
         "worker-unresolvable"
     }

@@ -9,29 +9,30 @@
 #include <vector>
 
 #include "base/json.h"
+#include "capture/replay_system.h"
+#include "capture/simulation.h"
 #include "credentials/bucket_access.h"
 #include "credentials/credentials.h"
 #include "doctor/examine.h"
 #include "metadata/host_list.h"
 #include "metadata/notices.h"
+#include "metrics/core_status.h"
+#include "metrics/prometheus.h"
+#include "metrics/runtime_service.h"
+#include "net/grpc.h"
+#include "net/route.h"
 #include "node_arch/node.h"
 #include "node_arch/target.h"
 #include "node_arch/workers.h"
+#include "packages/requirement.h"
 #include "report/page.h"
 #include "report/printable.h"
-#include "resolver/simulation.h"
+#include "resolver/host_report.h"
 #include "survey/saved_reports.h"
-#include "system/grpc.h"
-#include "system/replay_system.h"
-#include "system/route.h"
-#include "topology/shape.h"
+#include "topology/slice.h"
 #include "tpuresolve/tpuresolve.h"
-#include "vm_arch/core_status.h"
-#include "vm_arch/holders.h"
 #include "vm_arch/lock.h"
-#include "vm_arch/prometheus.h"
-#include "vm_arch/requirement.h"
-#include "vm_arch/runtime_service.h"
+#include "vm_arch/processes.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -55,13 +56,12 @@ void Render(const Tpu& tpu) {
   }
 }
 
-void Examine(Capture capture) {
+void ExamineCapture(Capture capture) {
   const Options options{.target = capture.target,
                         .token_cache = NewTokenCache()};
   ReplaySystem system(std::move(capture));
-  if (const auto snapshot = DoctorIn({system, options}, {.slice = true});
-      snapshot.ok())
-    Render(snapshot->tpu);
+  if (const auto host = Examine({system, options}, {.slice = true}); host.ok())
+    Render(MakeReport(*host));
 }
 
 void FuzzShapes(std::string_view input) {
@@ -114,12 +114,12 @@ void FuzzSlice(std::string_view input) {
                   {"kube-labels", capture.env["labels"]},
                   {"worker-network-endpoints", capture.env["endpoints"]}}},
                 {"machineType", capture.env["machine"]}});
-  Examine(std::move(capture));
+  ExamineCapture(std::move(capture));
 }
 
 void FuzzCapture(std::string_view input) {
   if (auto capture = ParseCapture(input); capture.ok())
-    Examine(*std::move(capture));
+    ExamineCapture(*std::move(capture));
 }
 
 void FuzzReports(std::string_view input) {

@@ -34,8 +34,8 @@ def test_the_python_session_is_real():
 
 
 def test_every_finding_is_explained():
-    source = "".join(file.read_text() for file in ROOT.glob("src/*/*.cc"))
-    raised = set(re.findall(r'(?:AddFinding\(\s*[\w.]+,|MakeFinding\()\s*"([\w-]+)"', source))
+    table = (ROOT / "src/base/finding_table.h").read_text()
+    raised = set(re.findall(r'\{"([\w-]+)", Severity', table))
     page = (ROOT / "docs/troubleshooting.md").read_text().partition("## Findings")[2]
     assert set(re.findall(r"(?m)^\| `([\w-]+)` \|", page)) == raised
 

@@ -2,7 +2,7 @@
 #include <string>
 #include <utility>
 
-#include "topology/shape.h"
+#include "topology/slice.h"
 #include "unit/support.h"
 
 namespace tpuresolve::inline v1 {

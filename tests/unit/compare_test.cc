@@ -29,6 +29,7 @@ TEST_CASE("The odd host is named, with what is odd") {
   std::vector<HostReport> reports = FourHosts();
   Tpu& odd = reports[2].tpu;
   SECTION("busy") {
+    odd.checked = {"holders"};  // As in a plain `tpu-info --json`.
     odd.chips[0].holders.push_back(
         {.pid = 42, .name = "train", .relation = "other"});
     CHECK(Says(Compare(reports).findings, "tpu-busy",

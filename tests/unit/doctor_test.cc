@@ -4,8 +4,8 @@
 
 #include "topology/chip_table.h"
 #include "unit/support.h"
-#include "vm_arch/holders.h"
 #include "vm_arch/lock.h"
+#include "vm_arch/processes.h"
 
 namespace tpuresolve::inline v1 {
 namespace {

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <thread>
 
-#include "system/live_system.h"
+#include "net/live_system.h"
+#include "net/retry.h"
 #include "system/posix.h"
-#include "system/retry.h"
 #include "unit/support.h"
 
 namespace tpuresolve::inline v1 {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "metrics/distribution.h"
+#include "metrics/prometheus.h"
 #include "unit/support.h"
-#include "vm_arch/distribution.h"
-#include "vm_arch/prometheus.h"
 
 namespace tpuresolve::inline v1 {
 namespace {

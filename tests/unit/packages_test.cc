@@ -2,8 +2,8 @@
 #include <utility>
 #include <vector>
 
+#include "packages/requirement.h"
 #include "unit/support.h"
-#include "vm_arch/requirement.h"
 
 namespace tpuresolve::inline v1 {
 namespace {

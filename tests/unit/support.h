@@ -15,10 +15,11 @@
 
 #include "base/json.h"
 #include "base/status.h"
+#include "capture/replay_system.h"
+#include "capture/simulation.h"
 #include "doctor/examine.h"
+#include "resolver/host_report.h"
 #include "resolver/resolve.h"
-#include "resolver/simulation.h"
-#include "system/replay_system.h"
 #include "tpuresolve/tpuresolve.h"
 #include "unit/catch.h"
 
@@ -75,15 +76,19 @@ inline std::string ChipFolder(int chip) {
 inline absl::StatusOr<Tpu> TryResolve(Capture host,
                                       const std::string& target = "") {
   ReplaySystem system(std::move(host));
-  return ResolveIn(
-      {system, {.target = target, .token_cache = NewTokenCache()}});
+  ASSIGN_OR_RETURN(
+      const Host resolved,
+      ResolveHost(
+          {system, {.target = target, .token_cache = NewTokenCache()}}));
+  return MakeReport(resolved);
 }
 
 inline Tpu Resolved(Capture host) { return Must(TryResolve(std::move(host))); }
 
 inline Tpu Examined(Capture host, const DoctorOptions& doctor = {}) {
   ReplaySystem system(std::move(host));
-  return Must(DoctorIn({system, {.token_cache = NewTokenCache()}}, doctor)).tpu;
+  return MakeReport(
+      Must(Examine({system, {.token_cache = NewTokenCache()}}, doctor)));
 }
 
 // The codes of the findings above info, each of which must have a fix.

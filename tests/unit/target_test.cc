@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
+#include "net/route.h"
 #include "node_arch/node.h"
 #include "node_arch/workers.h"
-#include "system/route.h"
 #include "unit/support.h"
 
 namespace tpuresolve::inline v1 {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "topology/shape.h"
+#include "topology/spelling.h"
 #include "unit/support.h"
 
 namespace tpuresolve::inline v1 {

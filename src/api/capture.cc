@@ -1,0 +1,30 @@
+#include "tpuresolve/capture.h"
+
+#include <memory>
+#include <string>
+
+#include "capture/open_session.h"
+#include "capture/recording_system.h"
+#include "doctor/examine.h"
+
+namespace tpuresolve::inline v1 {
+
+absl::StatusOr<std::string> CaptureHost(const Options& options) {
+  return WithSession(
+      options, [](const Session& session) -> absl::StatusOr<std::string> {
+        Capture capture{.target = session.options.target,
+                        .zone = session.options.zone,
+                        .project = session.options.project};
+        const std::unique_ptr<System> recorder =
+            NewRecordingSystem(session.system, capture);
+        Options recorded = session.options;
+        // A replay has only the interpreter's own answer.
+        recorded.python_path.clear();
+        const auto host = Examine({*recorder, recorded});
+        if (!host.ok())
+          capture.note = "Discovery failed: " + Message(host.status());
+        return SerializeCapture(capture);
+      });
+}
+
+}  // namespace tpuresolve::inline v1

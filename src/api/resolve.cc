@@ -1,0 +1,52 @@
+#include "tpuresolve/resolve.h"
+
+#include <string_view>
+
+#include "capture/open_session.h"
+#include "resolver/host_report.h"
+#include "resolver/resolve.h"
+#include "topology/spelling.h"
+
+namespace tpuresolve::inline v1 {
+
+absl::StatusOr<Tpu> Resolve(const Options& options) {
+  ASSIGN_OR_RETURN(const Host host,
+                   WithSession(options, [](const Session& session) {
+                     return ResolveHost(session);
+                   }));
+  return MakeReport(host);
+}
+
+absl::StatusOr<Topology> ResolveTopology(std::string_view type,
+                                         std::string_view shape,
+                                         const Options& options) {
+  if (!Trim(type).empty())
+    return BlamingArgument(DescribeTopology(type, shape));
+  ASSIGN_OR_RETURN(const Host host,
+                   WithSession(options, [](const Session& session) {
+                     return ResolveHost(session, Dial::kNo);
+                   }));
+  ASSIGN_OR_RETURN(const Slice own, KnownSlice(host));
+  if (Trim(shape).empty()) return ToTopology(own);
+  return BlamingArgument(
+      DescribeTopology(own.Type(), shape, own.ChipsPerHost()));
+}
+
+absl::StatusOr<Target> FindTarget(const Options& options) {
+  ASSIGN_OR_RETURN(Host host, WithSession(options, FindHost));
+  return std::move(host.target);
+}
+
+bool IsAvailable(const Options& options) {
+  const absl::StatusOr<Host> host = WithSession(options, FindHost);
+  return host.ok() && HasTpu(*host);
+}
+
+absl::StatusOr<int> CountLocalAccelerators(const Options& options) {
+  return WithSession(options,
+                     [](const Session& session) -> absl::StatusOr<int> {
+                       return FindLocalHost(session.system).Accelerators();
+                     });
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,30 @@
+#include "monitor/wait.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "capture/open_session.h"
+
+namespace tpuresolve::inline v1 {
+
+absl::StatusOr<Until> ParseUntil(std::string_view name) {
+  constexpr auto kStates =
+      std::to_array<std::string_view>({"free", "ready", "preempted"});
+  const auto* state = std::ranges::find(kStates, Lower(Trim(name)));
+  if (state == kStates.end())
+    return Invalid("\"{}\" is not one of free, ready and preempted.",
+                   Excerpt(name));
+  return static_cast<Until>(state - kStates.begin());
+}
+
+absl::StatusOr<Findings> Wait(Until until, const WaitOptions& wait,
+                              const Options& options) {
+  if (wait.limit && !(wait.limit->count() >= 0))
+    return Invalid("The time limit must not be negative.");
+  return WithSession(options, [&](const Session& session) {
+    return WaitIn(session, until, wait);
+  });
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,56 @@
+// What was read from a System, and its file format (docs/captures.md).
+
+#ifndef TPURESOLVE_CAPTURE_CAPTURE_H_
+#define TPURESOLVE_CAPTURE_CAPTURE_H_
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/cause.h"
+#include "system/system.h"
+
+namespace tpuresolve::inline v1 {
+
+struct Capture {
+  struct Failure {
+    std::string code;  // "UNAVAILABLE"
+    std::string message;
+    Cause cause = Cause::kOther;
+  };
+
+  struct Reply {
+    int status = 0;
+    std::map<std::string, std::string> headers;
+    std::string text;
+    std::string base64;  // In place of `text`, for gRPC.
+  };
+
+  std::string note;
+  bool simulated = false;
+  // The options that it was taken with.
+  std::string target;
+  std::string zone;
+  std::string project;
+
+  std::map<std::string, std::string> env;
+  std::map<std::string, std::string> files;
+  std::map<std::string, std::string> links;
+  std::map<std::string, Strings> folders;
+  std::map<std::string, FileInfo> stats;
+  std::map<std::string, std::string> users;  // By uid.
+  ProcessInfo process;
+  OpenFiles open_files;
+  Strings open_ports;
+  std::map<std::string, Reply> replies;
+  std::map<std::string, CommandResult> commands;
+  // By path, address or capture key. A missing file is simply left out.
+  std::map<std::string, Failure> failures;
+};
+
+std::string SerializeCapture(const Capture& capture);
+absl::StatusOr<Capture> ParseCapture(std::string_view text);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_CAPTURE_CAPTURE_H_

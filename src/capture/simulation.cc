@@ -1,0 +1,88 @@
+#include "capture/simulation.h"
+
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+#include "base/limits.h"
+#include "base/status.h"
+#include "topology/spelling.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+void AddSimulatedChips(const Generation& generation, int chips,
+                       Capture& capture) {
+  const int device = generation.pci_device != 0
+                         ? generation.pci_device
+                         : GenerationNamed(generation.twin)->pci_device;
+  for (int number = 0; number < chips * generation.pci_functions; ++number) {
+    const std::string address =
+        Format("0000:00:{:02x}.{}", 4 + number / generation.pci_functions,
+               number % generation.pci_functions);
+    const std::string folder = "/sys/bus/pci/devices/" + address;
+    capture.folders["/sys/bus/pci/devices"].push_back(address);
+    capture.files[folder + "/vendor"] = Format("{:#06x}\n", kGooglePciVendor);
+    capture.files[folder + "/device"] = Format("{:#06x}\n", device);
+    capture.files[folder + "/subsystem_device"] =
+        Format("{:#06x}\n", generation.pci_subsystem);
+    capture.files[folder + "/numa_node"] = "0\n";
+    if (generation.vfio) {
+      capture.links[folder + "/driver"] = "../../../bus/pci/drivers/vfio-pci";
+      capture.links[folder + "/iommu_group"] =
+          Format("../../../kernel/iommu_groups/{}", number);
+    } else {
+      capture.folders[folder + "/accel"] = {Format("accel{}", number)};
+    }
+    capture.stats[Format("/dev/{}{}", generation.vfio ? "vfio/" : "accel",
+                         number)] = {.mode = "666", .writable = true};
+  }
+  if (generation.vfio)
+    capture.stats["/dev/vfio/vfio"] = {.mode = "666", .writable = true};
+}
+
+void AddSimulatedMetadata(const Slice& slice, Capture& capture) {
+  Strings endpoints;
+  // 198.18.0.0/15 is set aside for benchmarks, so it names no real host.
+  for (int host = 1; host <= slice.Hosts(); ++host) {
+    endpoints.push_back(Format("unknown:unknown:198.{}.{}.{}",
+                               18 + (host >> 16), (host >> 8) & 255,
+                               host & 255));
+  }
+  const std::string tpu_env = Format(
+      "ACCELERATOR_TYPE: '{}'\nCHIPS_PER_HOST_BOUNDS: "
+      "'{}'\nCONSUMER_PROJECT_ID: 'example-project'\nHOST_BOUNDS: '{}'\n"
+      "NODE_ID: 'simulated'\nTOPOLOGY: '{}'\nWORKER_ID: '0'\nZONE: "
+      "'example-zone'\n",
+      slice.Type(), BoundsText(slice.host_shape),
+      BoundsText(slice.HostBounds()), slice.ShapeName());
+  const Json instance = {
+      {"attributes",
+       {{"tpu-env", tpu_env},
+        {"worker-network-endpoints", Join(endpoints, ",")}}}};
+  capture.replies["metadata instance/?recursive=true"] = {
+      .status = 200,
+      .headers = {{"metadata-flavor", "Google"}},
+      .text = Dump(instance)};
+}
+
+}  // namespace
+
+absl::StatusOr<Capture> SimulateHost(std::string_view type) {
+  ASSIGN_OR_RETURN(const Slice slice, BlamingArgument(ParseSlice(type)));
+  if (slice.Hosts() > kMaxWorkers)
+    return Invalid("{} is past the limit of {} workers", slice.Type(),
+                   kMaxWorkers);
+  Capture capture{
+      .note = Format("A made-up {}; nothing here was read from a machine.",
+                     slice.Type()),
+      .simulated = true};
+  capture.files["/sys/class/dmi/id/product_name"] = "Google Compute Engine\n";
+  capture.commands["python search path"] = {.output =
+                                                "path:/usr/lib/python3\n"};
+  AddSimulatedChips(*slice.generation, slice.ChipsPerHost(), capture);
+  AddSimulatedMetadata(slice, capture);
+  return capture;
+}
+
+}  // namespace tpuresolve::inline v1

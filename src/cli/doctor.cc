@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "base/address.h"
+#include "cli/subcommands.h"
+#include "system/files.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+struct DoctorFlags {
+  DoctorOptions doctor;
+  bool use_ssh = false;
+  SshOptions ssh;
+};
+
+// A login without a terminal activates no virtual environment. Workers are set
+// up alike, so this program's own folder is the best place to look.
+std::string UsualRemoteCommand() {
+  const auto self = ReadLiveLink("/proc/self/exe");
+  if (!self) return SshOptions().remote_command;
+  const std::string folder = self->substr(0, self->rfind('/'));
+  const std::string prefix = folder.substr(0, folder.rfind('/'));
+  return Format("{}PATH={}:\"$PATH\" tpu-info",
+                StatLiveFile(prefix + "/pyvenv.cfg")
+                    ? Format("VIRTUAL_ENV={} ", ShellQuote(prefix))
+                    : "",
+                ShellQuote(folder));
+}
+
+absl::StatusOr<Tpu> Survey(Tpu tpu, SshOptions ssh, const Options& options) {
+  if (ssh.remote_command == SshOptions().remote_command)
+    ssh.remote_command = UsualRemoteCommand();
+  ProgressLine line;
+  ssh.progress = [&](int done, int total) {
+    constexpr int kCells = 30;
+    line.Show(
+        Format("[{:<{}}] {}/{} hosts",
+               std::string(static_cast<size_t>(done * kCells / total), '#'),
+               kCells, done, total));
+  };
+  return SurveyOverSsh(std::move(tpu), ssh, options);
+}
+
+Outcome RunDoctor(const DoctorFlags& flags, const Common& common) {
+  absl::StatusOr<Tpu> tpu = Doctor(common.options, flags.doctor);
+  if (tpu.ok() && flags.use_ssh)
+    tpu = Survey(*std::move(tpu), flags.ssh, common.options);
+  RETURN_IF_ERROR(Show(tpu, common).status());
+  if (!common.json && tpu->architecture != Architecture::kNone) {
+    const auto errors =
+        std::ranges::count(tpu->findings, Severity::kError, &Finding::severity);
+    const auto warnings = std::ranges::count(tpu->findings, Severity::kWarning,
+                                             &Finding::severity);
+    RETURN_IF_ERROR(Print(errors + warnings == 0
+                              ? "\nNo problems found.\n"
+                              : Format("\n{}, {}.\n", Count(errors, "error"),
+                                       Count(warnings, "warning"))));
+  }
+  return HasError(tpu->findings) ? kFailed : kAnswered;
+}
+
+absl::StatusOr<Strings> ParseSshCommand(std::string_view text) {
+  const auto words = SplitList(text, " ");
+  return words.empty() ? SshOptions().ssh : Strings(words.begin(), words.end());
+}
+
+}  // namespace
+
+Action DeclareDoctor(CLI::App& app) {
+  const auto flags = std::make_shared<DoctorFlags>();
+  CLI::Option* slice = AddFlag(app, "--slice", flags->doctor.slice,
+                               "Also check that every other host answers");
+  AddParsed(app, "--port", "PORT", flags->doctor.port, ParsePort,
+            "The port to try on each (default 8482)");
+  CLI::Option* ssh =
+      AddFlag(app, "--ssh", flags->use_ssh,
+              "With --slice: run doctor on each host, and compare")
+          ->needs(slice);
+  AddParsed(app, "--ssh-command", "WORDS", flags->ssh.ssh, ParseSshCommand,
+            "In place of ssh, as in \"ssh -i key -l me\"")
+      ->needs(ssh);
+  AddText(app, "--remote-command", "LINE", flags->ssh.remote_command,
+          "What starts tpu-info on the other hosts")
+      ->needs(ssh);
+  AddParsed(app, "--parallel", "N", flags->ssh.parallelism, ParseCount,
+            "How many ssh connections at once (default 32)")
+      ->needs(ssh);
+  return Bind(RunDoctor, flags);
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,159 @@
+#include "cli/parser.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "CLI/Config.hpp"
+#include "CLI/Formatter.hpp"
+#include "capture/simulation.h"
+#include "cli/first_screen.h"
+#include "cli/subcommands.h"
+#include "node_arch/target.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+constexpr const char* kExamples = R"help(
+Examples:
+  tpu-info                          what this is, who holds it, how busy it is
+  tpu-info doctor                   why a job will not start
+  tpu-info --streaming              the same screen, kept up to date
+  tpu-info --tpu my-node --zone us-central1-a --json
+  tpu-info --simulate v5e-16        try it without a TPU
+  tpu-info topology v5p-128
+  tpu-info gcs gs://my-bucket
+  tpu-info wait --until free && python train.py
+  eval "$(tpu-info env --for jax)"
+  tpu-info capture > host.json      for a bug report; replay it with --from
+
+Exit status: 0 answered, 1 failed or doctor found an error, 2 bad usage.)help";
+
+// Google's tpu-info takes any unambiguous start of a flag.
+void ExpandAbbreviation(std::string& word) {
+  constexpr auto kFlags = std::to_array<std::string_view>(
+      {"--filter", "--help", "--list_metrics", "--metric", "--process",
+       "--rate", "--streaming", "--version"});
+  const size_t length = std::min(word.find('='), word.size());
+  const auto* flag = std::ranges::find_if(kFlags, [&](std::string_view known) {
+    return known.starts_with(word.substr(0, length));
+  });
+  if (length > 2 && flag != kFlags.end()) word.replace(0, length, *flag);
+}
+
+absl::StatusOr<std::string> CheckedTarget(const std::string& text) {
+  if (!Unquote(text).empty())
+    RETURN_IF_ERROR(ParseTarget(text, kArgumentSource).status());
+  return text;
+}
+
+absl::StatusOr<std::string> CheckedPlace(const std::string& text) {
+  if (Trim(text).empty() || IsWord(Trim(text), "-_.:/")) return text;
+  return Invalid("\"{}\" is not a zone or a project", Excerpt(text));
+}
+
+absl::StatusOr<std::string> CheckedType(const std::string& text) {
+  if (!text.empty()) RETURN_IF_ERROR(SimulateHost(text).status());
+  return text;
+}
+
+void DeclareCommon(CLI::App& app, Common& common) {
+  Options& options = common.options;
+  AddParsed(app, "--tpu", "TARGET", options.target, CheckedTarget,
+            "local, a TPU's name, or grpc://HOST:PORT,...");
+  AddParsed(app, "--zone", "ZONE", options.zone, CheckedPlace,
+            "The zone of a named TPU");
+  AddParsed(app, "--project", "PROJECT", options.project, CheckedPlace,
+            "The project of a named TPU");
+  AddParsed(app, "--timeout", "SECONDS", options.timeout, ParseSeconds,
+            "Time allowed for each reply, or for a whole `wait`");
+  CLI::Option* from = AddText(app, "--from", "FILE", options.capture_file,
+                              "Answer from a file made by `tpu-info capture`");
+  AddParsed(app, "--simulate", "TYPE", options.simulate, CheckedType,
+            "Answer for a made-up host, such as v5e-16")
+      ->excludes(from);
+  AddText(app, "--python", "PATH", options.python,
+          "The Python whose installed packages are checked")
+      ->envname("TPURESOLVE_PYTHON");
+  AddFlag(app, "--json", common.json, "Print JSON");
+}
+
+class Parser {
+ public:
+  Parser() {
+    app_.footer(kExamples);
+    app_.fallthrough();
+    app_.require_subcommand(0, 1);
+    app_.get_formatter()->column_width(26);
+    DeclareCommon(app_, common_);
+    common_options_ = app_.get_options().size();
+    actions_[&app_] = DeclareFirstScreen(app_);
+#define TPURESOLVE_ADD(name, declare, summary) Add(name, declare, summary);
+    TPURESOLVE_SUBCOMMANDS(TPURESOLVE_ADD)
+#undef TPURESOLVE_ADD
+  }
+
+  Outcome Run(Strings words) {
+    std::for_each(words.begin(), std::ranges::find(words, "--"),
+                  ExpandAbbreviation);
+    std::ranges::reverse(words);
+    try {
+      app_.parse(words);
+    } catch (const CLI::Success&) {
+      return Answer(app_.help());
+    } catch (const CLI::Error& error) {
+      std::string_view message = error.what();
+      if (message.ends_with('.')) message.remove_suffix(1);
+      return BadUsage("{}. See `tpu-info --help`.", message);
+    }
+    const auto chosen = app_.get_subcommands();
+    const CLI::App* command = chosen.empty() ? &app_ : chosen.front();
+    if (common_.options.timeout == Seconds(0) && command->get_name() != "wait")
+      return BadUsage("--timeout must be a positive number of seconds.");
+    if (command != &app_) RETURN_IF_ERROR(RefuseScreenOptions(*command));
+    return actions_.at(command)(common_);
+  }
+
+ private:
+  void Add(const char* name, Action (*declare)(CLI::App&),
+           const char* summary) {
+    CLI::App* command = app_.add_subcommand(name, summary)->ignore_case();
+    command->footer(
+        "\nThe options of `tpu-info --help`, such as --json and --from, work "
+        "here too.");
+    actions_[command] = declare(*command);
+  }
+
+  absl::Status RefuseScreenOptions(const CLI::App& command) {
+    const auto options = app_.get_options();
+    for (size_t i = common_options_; i < options.size(); ++i) {
+      if (options[i]->count() > 0)
+        return BadUsage("{} does not go with the subcommand `{}`.",
+                        options[i]->get_name(), command.get_name());
+    }
+    return absl::OkStatus();
+  }
+
+  CLI::App app_{
+      "What Cloud TPU is this, and how do I address it? Never touches the "
+      "device.",
+      "tpu-info"};
+  Common common_;
+  size_t common_options_ = 0;
+  std::map<const CLI::App*, Action> actions_;
+};
+
+}  // namespace
+
+Outcome ParseAndRun(Strings words) {
+  // Building the parser would be a good part of a plain run.
+  if (words.empty() || words == Strings{"--json"})
+    return ShowFirstScreen({.json = !words.empty()});
+  return Parser().Run(std::move(words));
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,29 @@
+// Every subcommand. Each is a file of this folder that defines its function.
+
+#ifndef TPURESOLVE_CLI_SUBCOMMANDS_H_
+#define TPURESOLVE_CLI_SUBCOMMANDS_H_
+
+#include "cli/command.h"
+
+namespace tpuresolve::inline v1 {
+
+// clang-format off
+#define TPURESOLVE_SUBCOMMANDS(X)                                              \
+  X("doctor", DeclareDoctor, "Find out why a job would not start")             \
+  X("topology", DeclareTopology, "Draw a slice, with no TPU needed")           \
+  X("env", DeclareEnv, "Print launch settings as shell lines")                 \
+  X("wait", DeclareWait, "Wait until the TPU is free, ready or taken away")    \
+  X("gcs", DeclareGcs, "Check who reaches Cloud Storage, and with what rights") \
+  X("compare", DeclareCompare, "Find the odd host among saved reports")        \
+  X("capture", DeclareCapture, "Save what is read here, for a bug report")
+// clang-format on
+
+// Each declares its flags on `app`, and returns what to do once they are read.
+#define TPURESOLVE_DECLARE(name, declare, summary) \
+  Action declare(CLI::App& app);
+TPURESOLVE_SUBCOMMANDS(TPURESOLVE_DECLARE)
+#undef TPURESOLVE_DECLARE
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_CLI_SUBCOMMANDS_H_

@@ -1,0 +1,74 @@
+#include "credentials/rsa.h"
+
+#include <openssl/err.h>
+#include <openssl/evp.h>
+#include <openssl/pem.h>
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/status.h"
+#include "system/shared_library.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+struct Libcrypto {
+  SharedLibrary library{"libcrypto.so.3", "libcrypto.so.1.1"};
+  TPURESOLVE_IMPORT(new_buffer, BIO_new_mem_buf);
+  TPURESOLVE_IMPORT(free_buffer, BIO_free);
+  TPURESOLVE_IMPORT(read_key, PEM_read_bio_PrivateKey);
+  TPURESOLVE_IMPORT(free_key, EVP_PKEY_free);
+  TPURESOLVE_IMPORT(new_context, EVP_MD_CTX_new);
+  TPURESOLVE_IMPORT(free_context, EVP_MD_CTX_free);
+  TPURESOLVE_IMPORT(sha256, EVP_sha256);
+  TPURESOLVE_IMPORT(start_signing, EVP_DigestSignInit);
+  TPURESOLVE_IMPORT(sign, EVP_DigestSign);
+  TPURESOLVE_IMPORT(clear_errors, ERR_clear_error);
+};
+
+template <typename T, typename Result>
+auto Own(T* pointer, Result (*release)(T*)) {
+  return std::unique_ptr<T, Result (*)(T*)>(pointer, release);
+}
+
+// Without it, OpenSSL asks on the terminal for an encrypted key's password.
+int RefusePassword(char*, int, int, void*) { return -1; }
+
+}  // namespace
+
+absl::StatusOr<std::string> SignRs256(const std::string& private_key_pem,
+                                      std::string_view message) {
+  static const Libcrypto kCrypto;
+  if (!kCrypto.library.complete()) {
+    return Error(
+        Code::kFailedPrecondition,
+        "cannot be used without OpenSSL's libcrypto (apt-get install libssl3)");
+  }
+  const auto buffer =
+      Own(kCrypto.new_buffer(private_key_pem.data(),
+                             static_cast<int>(private_key_pem.size())),
+          kCrypto.free_buffer);
+  const auto key =
+      Own(kCrypto.read_key(buffer.get(), nullptr, RefusePassword, nullptr),
+          kCrypto.free_key);
+  const auto context = Own(kCrypto.new_context(), kCrypto.free_context);
+  std::array<unsigned char, 2048> signature{};  // OpenSSL's largest RSA key.
+  size_t size = signature.size();
+  if (key == nullptr ||
+      kCrypto.start_signing(context.get(), nullptr, kCrypto.sha256(), nullptr,
+                            key.get()) != 1 ||
+      kCrypto.sign(context.get(), signature.data(), &size,
+                   reinterpret_cast<const unsigned char*>(message.data()),
+                   message.size()) != 1) {
+    kCrypto.clear_errors();
+    return Invalid(
+        "has a private_key that is not an unencrypted RSA key in PEM form");
+  }
+  return std::string(signature.data(), signature.data() + size);
+}
+
+}  // namespace tpuresolve::inline v1

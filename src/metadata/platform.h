@@ -1,0 +1,34 @@
+// Where the program runs, which decides what advice can be followed.
+
+#ifndef TPURESOLVE_METADATA_PLATFORM_H_
+#define TPURESOLVE_METADATA_PLATFORM_H_
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "system/system.h"
+
+namespace tpuresolve::inline v1 {
+
+enum class Platform { kGce, kGke, kColab, kKaggle };
+
+inline constexpr auto kPlatformNames =
+    std::to_array<std::string_view>({"gce", "gke", "colab", "kaggle"});
+
+struct DetectedPlatform {
+  std::optional<Platform> platform;
+  std::string source;
+};
+
+DetectedPlatform DetectPlatform(System& system);
+
+// Colab and Kaggle, whose users cannot change the machine.
+inline bool IsHostedNotebook(std::optional<Platform> platform) {
+  return platform == Platform::kColab || platform == Platform::kKaggle;
+}
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_METADATA_PLATFORM_H_

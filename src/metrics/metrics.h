@@ -1,0 +1,37 @@
+// Turns metric queries into tables, across every runtime on the host.
+
+#ifndef TPURESOLVE_METRICS_METRICS_H_
+#define TPURESOLVE_METRICS_METRICS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "metrics/metric_catalog.h"
+#include "system/session.h"
+#include "topology/chip_table.h"
+
+namespace tpuresolve::inline v1 {
+
+struct MetricHost {
+  const Generation* generation = nullptr;
+  int chips = 0;
+  std::vector<int> listening_ports;
+};
+
+std::vector<MetricTable> CollectMetrics(
+    const Session& session, const MetricHost& host,
+    const std::vector<MetricQuery>& queries);
+
+struct HostActivity {
+  std::vector<DeviceUsage> usage;
+  std::optional<std::string> no_usage_because;
+  std::vector<MetricTable> latencies;  // Only those that have rows.
+};
+
+// What the first screen shows.
+HostActivity CollectActivity(const Session& session, const MetricHost& host);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_METRICS_METRICS_H_

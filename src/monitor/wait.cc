@@ -1,0 +1,137 @@
+#include "monitor/wait.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/findings.h"
+#include "base/status.h"
+#include "doctor/examine.h"
+#include "node_arch/node.h"
+#include "resolver/resolve.h"
+#include "resolver/use.h"
+#include "vm_arch/obstacles.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+constexpr Seconds kWaitTick(0.2);
+
+struct WaitState {
+  std::string obstacle;  // Empty once the wait is over.
+  Findings notes;
+  Seconds look_again_after = kWaitTick;
+};
+
+absl::Status Hopeless(std::string_view reason) {
+  return Error(Code::kFailedPrecondition, "Waiting cannot help: {}", reason);
+}
+
+WaitState LookAtUsers(const Session& session, Host host) {
+  host.findings.clear();
+  LookAtHolders(session, host);
+  const auto obstacles = FindObstacles(host.local, *host.occupancy);
+  if (obstacles.empty()) return {.notes = std::move(host.findings)};
+  return {Describe(obstacles.front()) +
+          (obstacles.size() > 1
+               ? Format(" {} more are in the way.", obstacles.size() - 1)
+               : "")};
+}
+
+absl::StatusOr<WaitState> LookAtFreedom(const Session& session) {
+  Host host = FindLocalHost(session.system);
+  if (!host.IsLocal()) return Hopeless("This machine has no TPU chips.");
+  return LookAtUsers(session, std::move(host));
+}
+
+// A booting host may yet bind its driver and make its nodes.
+bool IsLasting(const Finding& finding, const Host& host) {
+  if (Is(finding, "node-not-ready"))
+    return !CanBecomeReady(host.remote->node->state);
+  return finding.severity == Severity::kError &&
+         (Is(finding, "env-invalid") || Is(finding, "env-inconsistent") ||
+          Is(finding, "chip-count-mismatch"));
+}
+
+absl::StatusOr<WaitState> LookAtReadiness(const Session& session) {
+  constexpr Seconds kRemotePause(1);
+  absl::StatusOr<Host> host = ResolveHost(session);
+  if (absl::IsUnavailable(host.status()) ||
+      absl::IsDeadlineExceeded(host.status()) ||
+      absl::IsResourceExhausted(host.status())) {
+    return WaitState{.obstacle = Message(host.status()),
+                     .look_again_after = kRemotePause};
+  }
+  RETURN_IF_ERROR(host.status());
+  if (host->architecture == Architecture::kNone)
+    return Hopeless("This machine has no TPU chips, and no TPU is named.");
+  RunLocalChecks(session, *host);
+  if (!HasError(host->findings)) {
+    if (!host->IsLocal()) return WaitState{};
+    WaitState state = LookAtUsers(session, *std::move(host));
+    state.look_again_after = kRemotePause;
+    return state;
+  }
+  for (const Finding& finding : host->findings) {
+    if (IsLasting(finding, *host)) return Hopeless(finding.message);
+  }
+  return WaitState{.obstacle = host->findings.front().message,
+                   .look_again_after = kRemotePause};
+}
+
+absl::StatusOr<WaitState> LookAtPreemption(PreemptionWatcher& watcher,
+                                           Seconds patience) {
+  RETURN_IF_ERROR(watcher.Next(patience).status());
+  if (watcher.preempted()) return WaitState{};
+  const absl::Status health = watcher.health();
+  return WaitState{.obstacle = health.ok()
+                                   ? "This VM is not being preempted."
+                                   : Format("No notice of preemption, and {}.",
+                                            Message(health)),
+                   .look_again_after = Seconds(0.001)};
+}
+
+}  // namespace
+
+absl::StatusOr<Findings> WaitIn(const Session& session, Until until,
+                                const WaitOptions& wait) {
+  System& system = session.system;
+  const Seconds end =
+      system.Now() +
+      wait.limit.value_or(Seconds(std::numeric_limits<double>::infinity()));
+  std::optional<PreemptionWatcher> watcher;
+  if (until == Until::kPreempted) watcher.emplace(session.options);
+  while (true) {
+    // No single look may outlast the limit by much.
+    Session look = session;
+    const Seconds left = std::max(end - system.Now(), kWaitTick);
+    if (left < session.Timeout(kWorkerTimeout)) look.options.timeout = left;
+    absl::StatusOr<WaitState> state;
+    if (watcher) {
+      state = LookAtPreemption(*watcher, kWaitTick / 4);
+    } else {
+      state =
+          until == Until::kFree ? LookAtFreedom(look) : LookAtReadiness(look);
+    }
+    RETURN_IF_ERROR(state.status());
+    if (state->obstacle.empty()) return std::move(state->notes);
+    if (system.OffRecord() == nullptr)
+      return Hopeless("A capture never changes. " + state->obstacle);
+    for (Seconds pause = state->look_again_after; pause > Seconds(0);
+         pause -= kWaitTick) {
+      if (wait.progress) wait.progress(state->obstacle);
+      RETURN_IF_ERROR(
+          system.Sleep(std::min({pause, kWaitTick, end - system.Now()})));
+      if (system.Now() >= end)
+        return Error(Code::kDeadlineExceeded, "Gave up after {:g} s. {}",
+                     wait.limit->count(), state->obstacle);
+    }
+  }
+}
+
+}  // namespace tpuresolve::inline v1

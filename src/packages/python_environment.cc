@@ -1,0 +1,121 @@
+#include "packages/python_environment.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/status.h"
+#include "packages/requirement.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+constexpr auto kTpuPackages = std::to_array<std::string_view>(
+    {"jax", "jaxlib", "libtpu", "libtpu-nightly", "tensorflow",
+     "tensorflow-cpu", "tensorflow-tpu", "torch-xla"});
+constexpr std::string_view kTpuBucket = "cloud-tpu-tpuvm-artifacts";
+
+// "torch_xla-2.8.0.dist-info" gives "torch-xla"; other names give "".
+std::string PackageOfRecord(std::string_view folder) {
+  if (!folder.ends_with(".dist-info")) return "";
+  std::string name = NormalizePackageName(Cut(folder, "-").first);
+  return std::ranges::count(kTpuPackages, name) > 0 ? name : "";
+}
+
+absl::StatusOr<Strings> SearchPath(const Session& session,
+                                   const std::string& interpreter) {
+  if (!session.options.python_path.empty() &&
+      session.system.OffRecord() != nullptr)
+    return session.options.python_path;
+  const Command command{
+      {interpreter, "-c", "import sys\nfor p in sys.path: print('path:' + p)"},
+      "python search path"};
+  ASSIGN_OR_RETURN(
+      const CommandResult result,
+      std::move(session.system.Run({command}, {session.Timeout(kPythonTimeout)})
+                    .front()));
+  Strings folders;
+  for (const std::string_view line : SplitList(result.output, "\n")) {
+    if (line.starts_with("path:/")) folders.emplace_back(Cut(line, ":").second);
+  }
+  if (folders.empty())
+    return Invalid("did not print a search path (exit status {})",
+                   result.exit_status);
+  return folders;
+}
+
+Package ReadRecord(System& system, const std::string& folder) {
+  const std::string headers = system.ReadText(
+      folder + "/METADATA", KeepLines([](std::string_view line) {
+        const std::string lower = Lower(line.substr(0, 32));
+        return lower.starts_with("version:") ||
+               lower.starts_with("requires-dist: libtpu");
+      }));
+  Package package;
+  for (const std::string_view line : SplitList(headers, "\n")) {
+    const auto [key, value] = Cut(line, ":");
+    if (Lower(key) != "version") {
+      package.libtpu_requirements.emplace_back(Trim(value));
+    } else if (package.version.empty()) {
+      package.version = Trim(value);
+    }
+  }
+  // The URL itself may hold a password.
+  package.from_tpu_bucket =
+      !system
+           .ReadText(folder + "/direct_url.json",
+                     [](std::string_view text) {
+                       return std::string(
+                           Contains(text, kTpuBucket) ? kTpuBucket : "");
+                     })
+           .empty();
+  return package;
+}
+
+}  // namespace
+
+const Package* PythonEnvironment::Find(const std::string& name) const {
+  const auto found = packages.find(name);
+  return found == packages.end() ? nullptr : &found->second;
+}
+
+std::map<std::string, std::string> PythonEnvironment::Versions() const {
+  std::map<std::string, std::string> versions;
+  for (const auto& [name, package] : packages) versions[name] = package.version;
+  return versions;
+}
+
+std::string ChooseInterpreter(const Session& session) {
+  if (!session.options.python.empty()) return session.options.python;
+  const std::string prefix =
+      session.system.FirstEnv({"VIRTUAL_ENV", "CONDA_PREFIX"});
+  return prefix.empty() ? "python3" : prefix + "/bin/python";
+}
+
+absl::StatusOr<PythonEnvironment> ReadPythonEnvironment(
+    const Session& session) {
+  PythonEnvironment environment{.interpreter = ChooseInterpreter(session)};
+  const auto folders = SearchPath(session, environment.interpreter);
+  if (!folders.ok())
+    return About(Format("the interpreter {}", environment.interpreter),
+                 folders.status());
+  for (const std::string& folder : *folders) {
+    for (const std::string& record :
+         session.system.ListFolder(folder, [](std::string_view name) {
+           return !PackageOfRecord(name).empty();
+         })) {
+      Package package =
+          ReadRecord(session.system, Format("{}/{}", folder, record));
+      // The first on the path is the one that gets imported.
+      if (!package.version.empty())
+        environment.packages.try_emplace(PackageOfRecord(record),
+                                         std::move(package));
+    }
+  }
+  return environment;
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,37 @@
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/findings.h"
+#include "report/formats.h"
+#include "report/page.h"
+#include "report/summary.h"
+
+namespace tpuresolve::inline v1 {
+
+std::string ProcessFrame(const Frame& frame) {
+  const Tpu& tpu = frame.snapshot.tpu;
+  if (tpu.chips.empty()) return "No TPU chips on this machine.\n";
+  std::vector<std::vector<Cell>> rows;
+  for (const Chip& chip : tpu.chips) {
+    const Cell nodes{chip.nodes.empty() ? chip.pci_address
+                                        : Join(chip.nodes, " ")};
+    if (chip.holders.empty())
+      rows.push_back({nodes, {"-"}, {"-"}, {ChipStatus(tpu, chip), Ink::kDim}});
+    for (const Holder& holder : chip.holders) {
+      rows.push_back({nodes,
+                      {holder.pid == 0 ? "?" : std::to_string(holder.pid)},
+                      {holder.user.value_or("?")},
+                      {holder.name.value_or("?")}});
+    }
+  }
+  Page page(frame.style);
+  page.Table({"Device file", "PID", "User", "Process"}, std::move(rows));
+  Findings notes = tpu.findings;
+  std::erase_if(notes, [](const Finding& finding) {
+    return !Is(finding, "holders-hidden");
+  });
+  return std::move(page).Text() + ToText(notes, frame.style);
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,88 @@
+// Everything that is known of one host, as typed values. Each step of a call
+// reads this and adds to it; the public Tpu is made from it at the end.
+
+#ifndef TPURESOLVE_RESOLVER_HOST_H_
+#define TPURESOLVE_RESOLVER_HOST_H_
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/findings.h"
+#include "metadata/hints.h"
+#include "metadata/platform.h"
+#include "metrics/metrics.h"
+#include "node_arch/node.h"
+#include "packages/python_environment.h"
+#include "topology/slice.h"
+#include "tpuresolve/resolve.h"
+#include "vm_arch/chips.h"
+#include "vm_arch/occupancy.h"
+
+namespace tpuresolve::inline v1 {
+
+// A TPU that is reached over the network.
+struct Remote {
+  std::optional<Node> node;  // Where it was looked up by name.
+  std::string job;           // TensorFlow's name for the workers.
+  Strings addresses;         // Empty while the TPU is not ready.
+  // Once the workers were asked: their answers, and their usual TPU count.
+  std::vector<RemoteWorker> workers;
+  std::optional<int> devices_per_worker;
+};
+
+struct Host {
+  bool simulated = false;
+  std::optional<Platform> platform;
+  Target target;
+  Architecture architecture = Architecture::kNone;
+  LocalChips local;
+  SliceHints variables;  // What the environment claims.
+  std::optional<Remote> remote;
+
+  std::optional<std::string> name;
+  std::optional<std::string> project;
+  std::optional<std::string> zone;
+
+  const Generation* generation = nullptr;
+  std::optional<Slice> slice;
+  // The cloud's word, where no rule can check it.
+  std::optional<std::string> stated_type;
+
+  std::optional<int> hosts;  // Of the slice.
+  std::optional<int> worker_id;
+  Strings workers;
+  Strings process_hosts;
+  std::optional<int> slice_id;
+  int num_slices = 1;
+  Launch launch;
+
+  // Each is set by the step that looks at it.
+  std::optional<Occupancy> occupancy;
+  std::optional<HostActivity> activity;
+  std::optional<PythonEnvironment> python;
+  Strings checked;
+
+  // For people. No decision reads them.
+  std::map<std::string, std::string> sources;
+  Findings findings;
+
+  // The chips that are meant are this machine's.
+  bool IsLocal() const {
+    return architecture == Architecture::kTpuVm && !remote;
+  }
+  void NoteChecked(std::string_view topic) {
+    if (std::ranges::count(checked, topic) == 0) checked.emplace_back(topic);
+  }
+  int Accelerators() const { return local.Accelerators(generation); }
+};
+
+// The slice, or an error that says what to do without one.
+absl::StatusOr<Slice> KnownSlice(const Host& host);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_RESOLVER_HOST_H_

@@ -1,0 +1,193 @@
+#include "resolver/host_report.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "topology/device_name.h"
+#include "topology/spelling.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+void AddChips(const Host& host, Tpu& tpu) {
+  tpu.chips.clear();
+  for (const LocalChip& chip : host.local.chips) {
+    Chip& shown = tpu.chips.emplace_back(Chip{.pci_address = chip.pci_address,
+                                              .pci_device = chip.pci_device,
+                                              .driver = chip.driver,
+                                              .nodes = chip.Paths(),
+                                              .numa_node = chip.numa_node,
+                                              .present = chip.present,
+                                              .available = chip.Available()});
+    if (host.occupancy) shown.holders = HoldersOf(chip, *host.occupancy);
+  }
+}
+
+void AddLocalFacts(const Host& host, Tpu& tpu) {
+  tpu.host = {host.local.Total()};
+  if (host.generation != nullptr)
+    tpu.host = CountsOfHost(*host.generation, host.local.Total());
+  if (host.generation != nullptr || host.Accelerators() == 0)
+    tpu.num_accelerators = host.Accelerators();
+  for (int index = 0; index < tpu.num_accelerators.value_or(0); ++index)
+    tpu.logical_devices.push_back(LocalDeviceName("TPU", index));
+  if (host.local.narrowed_by) tpu.narrowed_by = host.local.narrowed_by.source;
+  UpdateUse(host, tpu);
+}
+
+void AddRemoteFacts(const Remote& remote, Tpu& tpu) {
+  if (remote.node && !remote.node->state.empty())
+    tpu.state = remote.node->state;
+  if (remote.node && !remote.node->health.empty())
+    tpu.health = remote.node->health;
+  if (remote.addresses.empty()) return;
+  tpu.master = "grpc://" + remote.addresses.front();
+  tpu.cluster_spec[remote.job] = remote.addresses;
+  tpu.gcs_devices =
+      GcsDevices(remote.job, static_cast<int>(remote.addresses.size()));
+  if (!remote.devices_per_worker) return;
+  tpu.remote_workers = remote.workers;
+  tpu.num_accelerators = tpu.host.devices = remote.devices_per_worker;
+  bool all_answered = true;
+  for (const RemoteWorker& worker : remote.workers) {
+    all_answered &= !worker.error;
+    for (const RemoteDevice& device : worker.devices) {
+      if (device.type == "TPU") tpu.logical_devices.push_back(device.name);
+    }
+  }
+  if (all_answered)
+    tpu.slice.devices = static_cast<int>(tpu.logical_devices.size());
+}
+
+LocalChips ChipsOf(const Tpu& tpu) {
+  LocalChips local{.generation = GenerationNamed(tpu.generation.value_or(""))};
+  for (const Chip& chip : tpu.chips) {
+    LocalChip& typed = local.chips.emplace_back(
+        LocalChip{.pci_address = chip.pci_address,
+                  .pci_device = chip.pci_device,
+                  .driver = chip.driver,
+                  .numa_node = chip.numa_node,
+                  .present = chip.present && !chip.nodes.empty()});
+    for (const std::string& path : chip.nodes)
+      typed.nodes.push_back({.path = path, .visible = chip.available});
+  }
+  if (tpu.narrowed_by)
+    local.narrowed_by = {"?", *tpu.narrowed_by, Origin::kVariable};
+  return local;
+}
+
+Occupancy OccupancyOf(const Tpu& tpu) {
+  Occupancy occupancy;
+  for (const Chip& chip : tpu.chips) {
+    for (const std::string& path : chip.nodes) occupancy.nodes[path];
+    for (const Holder& holder : chip.holders) {
+      occupancy.processes.emplace(holder.pid, holder);
+      if (holder.evidence == "lock") {
+        occupancy.lock_owners.insert(holder.pid);
+        continue;
+      }
+      for (const std::string& path : chip.nodes)
+        occupancy.nodes[path].pids.insert(holder.pid);
+    }
+  }
+  return occupancy;
+}
+
+}  // namespace
+
+absl::StatusOr<Slice> KnownSlice(const Host& host) {
+  if (host.slice) return *host.slice;
+  return Error(Code::kFailedPrecondition,
+               "{}; name a type, as in `tpu-info topology v5p-128`",
+               host.architecture == Architecture::kNone
+                   ? "There is no TPU here"
+                   : "The shape of this slice is not known");
+}
+
+void UpdateUse(const Host& host, Tpu& tpu) {
+  AddChips(host, tpu);
+  if (host.activity) tpu.usage = host.activity->usage;
+}
+
+Tpu MakeReport(const Host& host) {
+  Tpu tpu{.simulated = host.simulated,
+          .architecture = host.architecture,
+          .local = host.IsLocal(),
+          .name = host.name,
+          .project = host.project,
+          .zone = host.zone,
+          .accelerator_type = host.stated_type,
+          .worker_id = host.worker_id,
+          .workers = host.workers,
+          .process_hosts = host.process_hosts,
+          .slice_id = host.slice_id.value_or(0),
+          .num_slices = host.num_slices,
+          .launch = host.launch,
+          .sources = host.sources,
+          .findings = host.findings,
+          .checked = host.checked};
+  SortFindings(tpu.findings);
+  if (host.platform)
+    tpu.platform = kPlatformNames[static_cast<size_t>(*host.platform)];
+  if (host.generation != nullptr) tpu.generation = host.generation->name;
+  if (const auto& slice = host.slice) {
+    tpu.accelerator_type = slice->Type();
+    tpu.topology = slice->ShapeName();
+    tpu.wrap = slice->wrap;
+    tpu.host = CountsOfHost(*slice->generation, slice->ChipsPerHost());
+    tpu.slice = CountsOf(*slice);
+  }
+  tpu.slice.hosts = host.hosts;
+  if (host.python) tpu.packages = host.python->Versions();
+  if (host.remote) {
+    AddRemoteFacts(*host.remote, tpu);
+    return tpu;
+  }
+  tpu.master = "";
+  tpu.gcs_devices = GcsDevices("", 0);
+  tpu.num_accelerators = host.IsLocal() ? std::nullopt : std::optional(0);
+  if (host.IsLocal()) AddLocalFacts(host, tpu);
+  return tpu;
+}
+
+bool WasChecked(const Tpu& tpu, std::string_view topic) {
+  return std::ranges::count(tpu.checked, topic) > 0;
+}
+
+Host HostOf(const Tpu& tpu) {
+  Host host{.simulated = tpu.simulated,
+            .architecture = tpu.architecture,
+            .local = ChipsOf(tpu),
+            .name = tpu.name,
+            .hosts = tpu.slice.hosts,
+            .worker_id = tpu.worker_id,
+            .workers = tpu.workers,
+            .process_hosts = tpu.process_hosts,
+            .slice_id = tpu.slice_id,
+            .num_slices = tpu.num_slices,
+            .launch = tpu.launch,
+            .occupancy = OccupancyOf(tpu),
+            .checked = tpu.checked,
+            .sources = tpu.sources,
+            .findings = tpu.findings};
+  host.generation = host.local.generation;
+  if (const auto* platform =
+          std::ranges::find(kPlatformNames, tpu.platform.value_or(""));
+      platform != kPlatformNames.end())
+    host.platform = static_cast<Platform>(platform - kPlatformNames.begin());
+  if (!tpu.local && tpu.architecture != Architecture::kNone)
+    host.remote.emplace();
+  if (!tpu.accelerator_type || !tpu.topology) return host;
+  if (auto slice = ParseSlice(*tpu.accelerator_type, *tpu.topology,
+                              tpu.slice.hosts > 1 ? kPodChipsPerHost : 0);
+      slice.ok()) {
+    slice->wrap = tpu.wrap.value_or(slice->wrap);
+    host.slice = *slice;
+  }
+  return host;
+}
+
+}  // namespace tpuresolve::inline v1

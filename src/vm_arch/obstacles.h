@@ -1,0 +1,36 @@
+// The one answer to "is something in this process's way?"
+
+#ifndef TPURESOLVE_VM_ARCH_OBSTACLES_H_
+#define TPURESOLVE_VM_ARCH_OBSTACLES_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vm_arch/occupancy.h"
+
+namespace tpuresolve::inline v1 {
+
+struct Obstacle {
+  enum class Kind {
+    kDevice,       // `holder` has `nodes` open.
+    kLock,         // `holder` has libtpu's lock.
+    kMetricsPort,  // Nobody is seen, but a runtime listens on `port`.
+  };
+
+  Kind kind = Kind::kDevice;
+  std::optional<Holder> holder;
+  Strings nodes;
+  int port = 0;
+};
+
+// A job on chips that this process does not ask for is no obstacle.
+std::vector<Obstacle> FindObstacles(const LocalChips& local,
+                                    const Occupancy& occupancy);
+
+// A whole sentence: "The TPU is in use by ...".
+std::string Describe(const Obstacle& obstacle);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_VM_ARCH_OBSTACLES_H_

@@ -1,0 +1,40 @@
+// Who has the chips. No device node is opened.
+
+#ifndef TPURESOLVE_VM_ARCH_OCCUPANCY_H_
+#define TPURESOLVE_VM_ARCH_OCCUPANCY_H_
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "vm_arch/chips.h"
+
+namespace tpuresolve::inline v1 {
+
+struct NodeUse {
+  std::set<int> pids;  // The processes that are seen to have it open.
+};
+
+struct Occupancy {
+  std::map<std::string, NodeUse> nodes;  // By path; every node is listed.
+  std::set<int> lock_owners;             // 0: one in another PID namespace.
+  std::map<int, Holder> processes;       // All of the above, by pid.
+  int hidden = 0;                        // Processes that could not be read.
+  std::vector<int> metrics_ports;        // Where a runtime listens.
+
+  // The lock does not say which chips its owner has.
+  std::set<int> LockOnlyOwners() const;
+};
+
+Occupancy FindOccupancy(System& system, const LocalChips& local);
+
+// A chip's holders as the report lists them. One that is seen only through the
+// lock is listed on every chip.
+std::vector<Holder> HoldersOf(const LocalChip& chip,
+                              const Occupancy& occupancy);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_VM_ARCH_OCCUPANCY_H_
