@@ -73,7 +73,9 @@ sanitize: package
 	cmake --preset asan >/dev/null && cmake --build build/asan
 	$(ISOLATED) ctest --test-dir build/asan --output-on-failure
 	TPU_INFO=build/asan/tpu-info $(ISOLATED) $(PYTEST) tests/cli
-	cmake --preset tsan >/dev/null && cmake --build build/tsan --target threads
+	@scripts/install-packages g++-11
+	cmake --preset tsan >/dev/null && cmake --build build/tsan --target threads tpu-info tpuresolve_c
+	setarch -R build/tsan/tpu-info --simulate v5e-16 | grep -q v5litepod-16
 	THREADS_PROGRAM=build/tsan/tests/threads $(ISOLATED) $(PYTEST) tests/cli/test_threads.py
 
 wheel: $(VENV)/.ready

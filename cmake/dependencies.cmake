@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-set(TPURESOLVE_ABSEIL absl::cord absl::status absl::statusor absl::strings absl::time)
+set(TPURESOLVE_ABSEIL absl::cord absl::status absl::statusor absl::strings)
 
 # Only headers are taken from these: libcurl and libcrypto are opened on first
 # use, and the rest is compiled in. A parent project's target is used as it is.

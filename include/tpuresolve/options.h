@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,6 +53,14 @@ struct Options {
   // Asked on the calling thread, at least every 50 ms during a wait. Once it
   // returns true the call ends with kCancelled.
   std::function<bool()> cancelled{};
+
+  // The variables to go by, in place of the process's own. Otherwise each call
+  // copies those as it begins, and no thread may change them in that instant.
+  std::optional<std::map<std::string, std::string>> environment{};
+  // libcurl and libcrypto are loaded on first use, and read the process's
+  // variables then. If another thread may call setenv() or fork(), give a
+  // function that runs its argument under the lock that such threads take.
+  std::function<void(const std::function<void()>&)> while_loading{};
 };
 
 }  // namespace tpuresolve::inline v1

@@ -42,11 +42,13 @@ struct Interruption {
   enum class Kind { kPreempted, kMaintenance };
 
   Kind kind = Kind::kPreempted;
-  std::string detail;  // "TRUE", "TERMINATE_ON_HOST_MAINTENANCE", ...
+  std::string detail;    // "TRUE", "TERMINATE_ON_HOST_MAINTENANCE", ...
+  bool ends_vm = false;  // As preemption does, and a live migration does not.
 };
 
 // Long-polls the metadata server on two threads of its own. A notice that was
-// given before the watcher started is delivered too.
+// given before the watcher started is delivered too. In a forked child, the
+// first use starts the polls again.
 //
 //   tpuresolve::PreemptionWatcher watcher;
 //   while (Step()) {
@@ -63,7 +65,7 @@ class PreemptionWatcher {
 
   // The oldest notice not yet returned, or nullopt after `patience`. An error
   // once the watcher is cancelled, or where preemption cannot be watched: the
-  // server lacks the key, or gave no first reply within 10 s.
+  // server lacks the key or, off Google Cloud, has given no reply in 10 s.
   absl::StatusOr<std::optional<Interruption>> Next(Seconds patience);
 
   // Why a notice would not arrive now: the latest poll failed, or the watch has
@@ -74,7 +76,7 @@ class PreemptionWatcher {
   void Cancel();
 
  private:
-  struct State;
+  class State;
   std::unique_ptr<State> state_;
 };
 

@@ -12,6 +12,7 @@
 #include "base/status.h"
 #include "report/printable.h"
 #include "system/deadline.h"
+#include "system/environment.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -50,12 +51,19 @@ void SetOption(const std::string& key, nb::handle value, Options& options) {
   }
 }
 
+void WithGil(const std::function<void()>& step) {
+  RetakeGil(PyGILState_GetThisThreadState());
+  step();
+  PyEval_SaveThread();
+}
+
 bool OnMainThread() { return gettid() == getpid(); }
 
 }  // namespace
 
 Options ToOptions(const nb::dict& keywords) {
-  Options options;
+  // Python's threads change the environment, and fork, only with the GIL.
+  Options options{.environment = CopyEnvironment(), .while_loading = WithGil};
   for (const auto& [key, value] : keywords)
     SetOption(nb::cast<std::string>(key), value, options);
   // Python handles signals on its main thread alone. Taking the GIL is slow

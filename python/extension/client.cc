@@ -62,7 +62,7 @@ void BindTargets(nb::module_& module) {
   module.def("local_ip", [](const nb::dict& keywords) {
     return Printable(InSession(keywords, [](const Session& session) {
       return ReadMetadata(session.system, "instance/network-interfaces/0/ip",
-                          session.Timeout(kMetadataTimeout));
+                          MetadataTimeout(session));
     }));
   });
 }

@@ -113,7 +113,11 @@ void BindWaiting(nb::module_& module) {
         });
   });
   nb::class_<PreemptionWatcher>(module, "Watcher")
-      .def(nb::init<>())
+      .def("__init__",
+           [](PreemptionWatcher* self) {
+             // The GIL stays held, so that no other thread can fork meanwhile.
+             new (self) PreemptionWatcher();
+           })
       .def("preempted", &PreemptionWatcher::preempted)
       .def("problem",
            [](const PreemptionWatcher& watcher) {

@@ -39,6 +39,7 @@ class PreemptionWatcher:
 
     def __init__(self, callback: Callable[[Interruption], object] | None = None) -> None:
         self._watcher = _native.Watcher()
+        self._cancelled = False
         if callback is not None:
             threading.Thread(target=self._deliver, args=(callback,), daemon=True).start()
 
@@ -73,6 +74,7 @@ class PreemptionWatcher:
 
     def cancel(self) -> None:
         """Stops watching, and wakes `wait()`. Any thread may call it."""
+        self._cancelled = True
         self._watcher.cancel()
 
     def __enter__(self) -> PreemptionWatcher:
@@ -82,7 +84,17 @@ class PreemptionWatcher:
         self.cancel()
 
     def _deliver(self, callback: Callable[[Interruption], object]) -> None:
-        while (notice := self.wait()) is not None:
+        while True:
+            try:
+                notice = self.wait()
+            except TpuResolveError as error:
+                # `problem` tells why. A server that is only silent may yet come up.
+                if error.code in ("NOT_FOUND", "FAILED_PRECONDITION") or self._cancelled:
+                    return
+                time.sleep(_SIGNAL_CHECK_SECONDS)
+                continue
+            if notice is None:
+                return
             try:
                 callback(notice)
             except Exception:

@@ -12,9 +12,10 @@ namespace tpuresolve::inline v1 {
 absl::StatusOr<std::string> CaptureHost(const Options& options) {
   return WithSession(
       options, [](const Session& session) -> absl::StatusOr<std::string> {
-        Capture capture{.target = session.options.target,
-                        .zone = session.options.zone,
-                        .project = session.options.project};
+        const Options& given = session.options;
+        Capture capture{.target = Admit(Form::kTarget, given.target),
+                        .zone = Admit(Form::kName, given.zone),
+                        .project = Admit(Form::kName, given.project)};
         const std::unique_ptr<System> recorder =
             NewRecordingSystem(session.system, capture);
         Options recorded = session.options;
@@ -23,6 +24,7 @@ absl::StatusOr<std::string> CaptureHost(const Options& options) {
         const auto host = Examine({*recorder, recorded});
         if (!host.ok())
           capture.note = "Discovery failed: " + Message(host.status());
+        if (host.ok() && host->python) capture.python = given.python;
         return SerializeCapture(capture);
       });
 }

@@ -5,7 +5,7 @@
 #include "capture/open_session.h"
 #include "resolver/host_report.h"
 #include "resolver/resolve.h"
-#include "topology/spelling.h"
+#include "system/files.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -39,7 +39,11 @@ absl::StatusOr<Target> FindTarget(const Options& options) {
 
 bool IsAvailable(const Options& options) {
   const absl::StatusOr<Host> host = WithSession(options, FindHost);
-  return host.ok() && HasTpu(*host);
+  if (!absl::IsResourceExhausted(host.status()))
+    return host.ok() && HasTpu(*host);
+  // With no descriptor to list the bus, the device nodes are all the evidence.
+  return StatLiveFile("/dev/accel0").ok() ||
+         StatLiveFile("/dev/vfio/vfio").ok();
 }
 
 absl::StatusOr<int> CountLocalAccelerators(const Options& options) {

@@ -23,6 +23,15 @@ bool IsIpv6(const std::string& host) {
   return IsWord(host, ":.") && inet_pton(AF_INET6, host.c_str(), &parsed) == 1;
 }
 
+// DNS's own limits, which also rule out most keys and tokens.
+bool IsHostName(std::string_view host) {
+  return host.size() <= kLongestHostName && IsWord(host, "._-") &&
+         IsWord(host.substr(0, 1), "_") &&
+         std::ranges::all_of(SplitList(host, "."), [](std::string_view label) {
+           return label.size() <= kLongestLabel;
+         });
+}
+
 }  // namespace
 
 absl::StatusOr<int> ParsePort(std::string_view text) {
@@ -39,8 +48,7 @@ absl::StatusOr<Address> ParseAddress(std::string_view text, int default_port) {
     return Address{std::string(text), default_port};
   const bool bracketed = text.starts_with('[') && Contains(text, "]");
   auto [host, port] = bracketed ? Cut(text.substr(1), "]") : Cut(text, ":");
-  bool valid = host.size() <= kLongestHostName && IsWord(host, "._-") &&
-               IsWord(host.substr(0, 1), "_");
+  bool valid = IsHostName(host);
   if (bracketed) {
     valid =
         IsIpv6(std::string(host)) && (port.empty() || port.starts_with(':'));

@@ -10,6 +10,9 @@
 
 namespace tpuresolve::inline v1 {
 
+inline constexpr size_t kLongestLabel =
+    63;  // Of a host name, or of any name in the cloud.
+
 struct Address {
   std::string host;  // A name or an IP address, without brackets.
   int port = 0;

@@ -42,6 +42,7 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKind>({
     {"maintenance", Severity::kWarning},
     {"memlock-low", Severity::kWarning},
     {"metadata-unavailable", Severity::kWarning},
+    {"mount-stalled", Severity::kWarning},
     {"remote-tpu-vm", Severity::kWarning},
     {"worker-differs", Severity::kWarning},
 

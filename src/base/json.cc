@@ -136,7 +136,8 @@ std::string Dump(const OrderedJson& json, int indent) {
 }
 
 const Json& Member(const Json& object, const std::string& key) {
-  static const Json kNull;
+  // A static would have a guard, which a fork can leave locked.
+  thread_local const Json kNull;
   const auto found = object.find(key);
   return found == object.end() ? kNull : *found;
 }

@@ -76,6 +76,7 @@ struct Fields<Capture> {
     field("target", value.target);
     field("zone", value.zone);
     field("project", value.project);
+    field("python", value.python);
     field("env", value.env);
     field("files", value.files);
     field("links", value.links);
@@ -87,6 +88,8 @@ struct Fields<Capture> {
     field("open_ports", value.open_ports);
     field("replies", value.replies);
     field("commands", value.commands);
+    field("results", value.results);
+    field("stalled", value.stalled);
     field("failures", value.failures);
   }
 };

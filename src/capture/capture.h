@@ -32,6 +32,7 @@ struct Capture {
   std::string target;
   std::string zone;
   std::string project;
+  std::string python;
 
   std::map<std::string, std::string> env;
   std::map<std::string, std::string> files;
@@ -44,6 +45,8 @@ struct Capture {
   Strings open_ports;
   std::map<std::string, Reply> replies;
   std::map<std::string, CommandResult> commands;
+  std::map<std::string, std::string> results;  // Of the private steps.
+  Strings stalled;
   // By path, address or capture key. A missing file is simply left out.
   std::map<std::string, Failure> failures;
 };

@@ -29,7 +29,8 @@ absl::StatusOr<std::unique_ptr<System>> OpenSystem(Options& options) {
   if (!options.capture_file.empty() && !options.simulate.empty())
     return Invalid("Give a capture or a type to simulate, not both.");
   if (options.token_cache == nullptr) options.token_cache = NewTokenCache();
-  std::unique_ptr<System> live = NewLiveSystem(options.cancelled);
+  std::unique_ptr<System> live = NewLiveSystem(options);
+
   if (options.capture_file.empty() && options.simulate.empty()) return live;
 
   ASSIGN_OR_RETURN(Capture capture,
@@ -39,6 +40,8 @@ absl::StatusOr<std::unique_ptr<System>> OpenSystem(Options& options) {
   if (options.target.empty()) options.target = capture.target;
   if (options.zone.empty()) options.zone = capture.zone;
   if (options.project.empty()) options.project = capture.project;
+  options.python = capture.python;
+  options.python_path.clear();
   return std::make_unique<ReplaySystem>(std::move(capture));
 }
 

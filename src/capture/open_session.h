@@ -24,6 +24,7 @@ auto WithSession(Options options, Work work)
   const Session session{*system, std::move(options)};
   auto result = work(session);
   if (system->WasCancelled()) return Cancellation();
+  RETURN_IF_ERROR(system->Blindness());
   return result;
 }
 

@@ -1,7 +1,5 @@
 #include "capture/recording_system.h"
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -12,20 +10,10 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "base/json.h"
 #include "base/status.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
-
-// TPU_CONFIG is free-form JSON, so it has an allow-list of its own.
-std::string ReduceTpuConfig(const std::string& value) {
-  constexpr auto kKeys =
-      std::to_array<std::string_view>({"tpu_node_name", "project", "zone"});
-  const auto config = ParseJsonObject(Unquote(value));
-  if (config.ok()) return Dump(Select(*config, kKeys));
-  return Unquote(value).empty() ? "" : "(not JSON; left out)";
-}
 
 class RecordingSystem final : public System {
  public:
@@ -36,11 +24,8 @@ class RecordingSystem final : public System {
 
   std::optional<std::string> RawEnv(Variable variable) override {
     std::optional<std::string> value = source_.RawEnv(variable);
-    if (value && variable != "TPU_API_DISCOVERY_URL") {
-      capture_.env[variable.name()] = variable.form() == Form::kTpuConfig
-                                          ? ReduceTpuConfig(*value)
-                                          : *value;
-    }
+    if (value)
+      capture_.env[variable.name()] = ForCapture(variable.form(), *value);
     return value;
   }
 
@@ -52,7 +37,8 @@ class RecordingSystem final : public System {
                                        const Filter& keep) override {
     absl::StatusOr<std::string> text = source_.ReadFile(path, keep);
     if (text.ok()) capture_.files[path] = *text;
-    if (!absl::IsNotFound(text.status())) NoteFailure(path, text.status());
+    // A path is no secret once something is seen to be there.
+    if (!text.ok() && source_.Stat(path)) NoteFailure(path, text.status());
     return text;
   }
 
@@ -104,6 +90,7 @@ class RecordingSystem final : public System {
       const std::string& key = requests[i].capture_key;
       NoteFailure(key, responses[i].status());
       if (!responses[i].ok() || key.empty()) continue;
+      capture_.failures.erase(key);  // Of an earlier try.
       const HttpResponse& response = *responses[i];
       capture_.replies[key] = {
           .status = response.status,
@@ -131,6 +118,20 @@ class RecordingSystem final : public System {
     return source_.Sleep(duration);
   }
   bool WasCancelled() const override { return source_.WasCancelled(); }
+  absl::Status Blindness() const override { return source_.Blindness(); }
+  Strings StalledPaths() override {
+    return capture_.stalled = source_.StalledPaths();
+  }
+
+  absl::StatusOr<std::string> Privately(
+      const std::string& key,
+      const std::function<absl::StatusOr<std::string>(System&)>& step)
+      override {
+    absl::StatusOr<std::string> result = source_.Privately(key, step);
+    NoteFailure(key, result.status());
+    if (result.ok() && !result->empty()) capture_.results[key] = *result;
+    return result;
+  }
   System* OffRecord() override { return source_.OffRecord(); }
   bool IsSimulated() const override { return source_.IsSimulated(); }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -50,7 +51,10 @@ absl::Status ReplaySystem::FailureOf(const std::string& key,
 }
 
 std::optional<std::string> ReplaySystem::RawEnv(Variable variable) {
-  return Recorded(capture_.env, variable.name());
+  const std::optional<std::string> value =
+      Recorded(capture_.env, variable.name());
+  if (!value) return std::nullopt;
+  return Admit(variable.form(), *value);
 }
 
 std::string ReplaySystem::PrivateEnv(const std::string& name) {
@@ -127,13 +131,22 @@ std::vector<absl::Status> ReplaySystem::Probe(
   const absl::Status unrecorded =
       capture_.simulated ? Refusal() : NotCaptured();
   std::vector<absl::Status> results;
+  const std::set<std::string> ports(capture_.open_ports.begin(),
+                                    capture_.open_ports.end());
   for (const Address& address : addresses) {
-    const bool open =
-        std::ranges::count(capture_.open_ports, ToString(address)) > 0;
+    const bool open = ports.contains(ToString(address));
     results.push_back(open ? absl::OkStatus()
                            : FailureOf(ToString(address), unrecorded));
   }
   return results;
+}
+
+absl::StatusOr<std::string> ReplaySystem::Privately(
+    const std::string& key,
+    const std::function<absl::StatusOr<std::string>(System&)>& step) {
+  if (System* const source = OffRecord()) return step(*source);
+  RETURN_IF_ERROR(FailureOf(key, absl::OkStatus()));
+  return Recorded(capture_.results, key).value_or("");
 }
 
 absl::Status ReplaySystem::Sleep(Seconds duration) {

@@ -42,6 +42,11 @@ class ReplaySystem : public System {
   Seconds UnixTime() override { return now_; }
   absl::Status Sleep(Seconds duration) override;
   bool WasCancelled() const override { return false; }
+  absl::Status Blindness() const override { return absl::OkStatus(); }
+  Strings StalledPaths() override { return capture_.stalled; }
+  absl::StatusOr<std::string> Privately(
+      const std::string& key,
+      const std::function<absl::StatusOr<std::string>(System&)>& step) override;
   System* OffRecord() override { return nullptr; }
   bool IsSimulated() const override { return capture_.simulated; }
 

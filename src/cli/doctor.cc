@@ -24,7 +24,7 @@ std::string UsualRemoteCommand() {
   const std::string folder = self->substr(0, self->rfind('/'));
   const std::string prefix = folder.substr(0, folder.rfind('/'));
   return Format("{}PATH={}:\"$PATH\" tpu-info",
-                StatLiveFile(prefix + "/pyvenv.cfg")
+                StatLiveFile(prefix + "/pyvenv.cfg").ok()
                     ? Format("VIRTUAL_ENV={} ", ShellQuote(prefix))
                     : "",
                 ShellQuote(folder));

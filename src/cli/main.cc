@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <csignal>
 #include <exception>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ ExitStatus Fail(const absl::Status& error, const Strings& words) {
 }
 
 ExitStatus Main(const Strings& words) {
+  // An ignored SIGCHLD is inherited, and would hide how children ended.
+  std::signal(SIGCHLD, SIG_DFL);
   try {
     const Outcome outcome = ParseAndRun(words);
     return outcome.ok() ? *outcome : Fail(outcome.status(), words);

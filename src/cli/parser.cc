@@ -1,5 +1,7 @@
 #include "cli/parser.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -52,8 +54,8 @@ absl::StatusOr<std::string> CheckedTarget(const std::string& text) {
 }
 
 absl::StatusOr<std::string> CheckedPlace(const std::string& text) {
-  if (Trim(text).empty() || IsWord(Trim(text), "-_.:/")) return text;
-  return Invalid("\"{}\" is not a zone or a project", Excerpt(text));
+  if (Admit(Form::kName, text) != kWithheld) return text;
+  return Invalid("{}", WhyWithheld(Form::kName));
 }
 
 absl::StatusOr<std::string> CheckedType(const std::string& text) {
@@ -97,7 +99,20 @@ class Parser {
 #undef TPURESOLVE_ADD
   }
 
+  // `eval "$(tpu-info env)" && train` goes on if nothing is printed.
   Outcome Run(Strings words) {
+    const bool json = std::ranges::count(words, "--json") > 0;
+    const bool names_env = std::ranges::count(words, "env", Lower) > 0;
+    Outcome outcome = Dispatch(std::move(words));
+    const auto chosen = app_.get_subcommands();
+    if (!outcome.ok() && !json && isatty(STDOUT_FILENO) == 0 &&
+        (chosen.empty() ? names_env : chosen.front()->get_name() == "env"))
+      Print("false\n").IgnoreError();
+    return outcome;
+  }
+
+ private:
+  Outcome Dispatch(Strings words) {
     std::for_each(words.begin(), std::ranges::find(words, "--"),
                   ExpandAbbreviation);
     std::ranges::reverse(words);
@@ -118,7 +133,6 @@ class Parser {
     return actions_.at(command)(common_);
   }
 
- private:
   void Add(const char* name, Action (*declare)(CLI::App&),
            const char* summary) {
     CLI::App* command = app_.add_subcommand(name, summary)->ignore_case();

@@ -45,7 +45,7 @@ absl::Status ApplyVmAccount(const Session& session, GcsAccess& access) {
   const auto text =
       ReadMetadata(*session.system.OffRecord(),
                    "instance/service-accounts/default/?recursive=true",
-                   session.Timeout(kMetadataTimeout));
+                   MetadataTimeout(session));
   if (!text.ok()) return NoCredentials(text.status());
   const auto account = ParseJsonObject(*text);
   if (!account.ok())

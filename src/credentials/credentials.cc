@@ -13,6 +13,8 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
+constexpr const char* kCredentialsVariable = "GOOGLE_APPLICATION_CREDENTIALS";
+
 struct FileType {
   std::string_view name;
   std::string_view required_fields;
@@ -75,26 +77,44 @@ absl::StatusOr<Credentials> LoadFile(System& system, const std::string& path) {
   return credentials;
 }
 
+absl::Status UnusableFile(const std::string& described,
+                          const absl::Status& failure) {
+  return Error(absl::IsDeadlineExceeded(failure) ? failure.code()
+                                                 : Code::kInvalidArgument,
+               "The credentials file {} {}. Replace it, or run `gcloud auth "
+               "application-default login`.",
+               described, Message(failure));
+}
+
+// The variable often holds the key itself, so its value is quoted only once a
+// file is seen to be there.
+absl::StatusOr<Credentials> LoadNamedFile(System& system, std::string path) {
+  if (path.starts_with("~/")) path.replace(0, 1, system.Env("HOME"));
+  auto credentials = LoadFile(system, path);
+  if (credentials.ok()) return credentials;
+  if (system.Stat(path))
+    return UnusableFile(Format("{} (from {})", path, kCredentialsVariable),
+                        credentials.status());
+  if (absl::IsDeadlineExceeded(credentials.status()))
+    return UnusableFile(Format("in {}", kCredentialsVariable),
+                        credentials.status());
+  return Invalid(
+      "{} must be the path of a key file, and there is no file at that path. "
+      "Its value is not shown, in case it is the key itself: save a key to a "
+      "file, and name that.",
+      kCredentialsVariable);
+}
+
 absl::StatusOr<Credentials> SearchFiles(System& system) {
-  constexpr std::string_view kVariable = "GOOGLE_APPLICATION_CREDENTIALS";
-  std::string named = system.PrivateEnv(std::string(kVariable));
-  if (named.starts_with('{') || Contains(named, "PRIVATE KEY") ||
-      (IsWord(named, "+/=") && named.starts_with("ew") && named.size() > 64)) {
-    return Invalid(
-        "{} holds a key, not a path. Save the key to a file and name that.",
-        kVariable);
-  }
-  if (named.starts_with("~/")) named.replace(0, 1, system.Env("HOME"));
-  for (const std::string& path :
-       named.empty() ? WellKnownFiles(system) : Strings{named}) {
-    if (named.empty() && !system.Stat(path)) continue;
+  if (std::string named = system.PrivateEnv(kCredentialsVariable);
+      !named.empty())
+    return LoadNamedFile(system, std::move(named));
+  for (const std::string& path : WellKnownFiles(system)) {
     auto credentials = LoadFile(system, path);
     if (credentials.ok()) return credentials;
-    return Invalid(
-        "The credentials file {}{} {}. Replace it, or run `gcloud auth "
-        "application-default login`.",
-        path, named.empty() ? "" : Format(" (from {})", kVariable),
-        Message(credentials.status()));
+    // A folder that does not answer may hold another identity than the VM's.
+    if (absl::IsDeadlineExceeded(credentials.status()) || system.Stat(path))
+      return UnusableFile(path, credentials.status());
   }
   if (ParseBool(system.PrivateEnv("NO_GCE_CHECK")) == true) {
     return Error(
@@ -153,7 +173,7 @@ absl::StatusOr<Credentials> FindCredentials(const Session& session) {
   if (session.options.access_token.empty()) {
     ASSIGN_OR_RETURN(credentials, SearchFiles(*system));
   }
-  if (std::string project = system->PrivateEnv("GOOGLE_CLOUD_QUOTA_PROJECT");
+  if (std::string project = system->Env("GOOGLE_CLOUD_QUOTA_PROJECT");
       !project.empty())
     credentials.quota_project = std::move(project);
   return credentials;

@@ -1,6 +1,6 @@
 #include "credentials/google_api.h"
 
-#include <array>
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -61,14 +61,16 @@ absl::StatusOr<HttpRequest> Authorize(const Session& session,
                       .secret = true,
                       .capture_key = api.capture_key};
   std::string token;
-  if (session.system.OffRecord() != nullptr) {
+  const auto authorize = [&](System&) -> absl::StatusOr<std::string> {
     ASSIGN_OR_RETURN(const Credentials credentials, FindCredentials(session));
     ASSIGN_OR_RETURN(token, GetToken(session, credentials, timeout));
     request.headers = {"Authorization: Bearer " + token};
     if (!credentials.quota_project.empty())
       request.headers.push_back("x-goog-user-project: " +
                                 credentials.quota_project);
-  }
+    return "";
+  };
+  RETURN_IF_ERROR(session.system.Privately("credentials", authorize).status());
   request.reduce = [keep = api.keep, token](HttpResponse& reply) {
     return ReduceApiReply(reply, keep, token);
   };
@@ -80,14 +82,13 @@ absl::StatusOr<HttpRequest> Authorize(const Session& session,
 absl::StatusOr<std::string> GetFromGoogleApi(const Session& session,
                                              const ApiRequest& request,
                                              Seconds timeout) {
-  constexpr std::array kRetryable = {429, 503};
   System& system = session.system;
   const Seconds end = system.Now() + timeout;
   absl::StatusOr<HttpResponse> reply;
   for (int attempt = 0; attempt < 2; ++attempt) {
     ASSIGN_OR_RETURN(const HttpRequest authorized,
                      Authorize(session, request, end - system.Now()));
-    reply = FetchWithRetry(system, authorized, end - system.Now(), kRetryable);
+    reply = FetchWithRetry(system, authorized, end - system.Now());
     if (!reply.ok() || reply->status != 401) break;
     DiscardToken(session);
   }

@@ -16,8 +16,8 @@ struct ApiRequest {
   Filter keep;
 };
 
-// An authorized GET that returns the reply's JSON text. A 503 or a 429 is
-// retried, and a 401 once with a new token.
+// An authorized GET that returns the reply's JSON text. A failure that may
+// pass is retried, and a 401 once with a new token.
 absl::StatusOr<std::string> GetFromGoogleApi(const Session& session,
                                              const ApiRequest& request,
                                              Seconds timeout);

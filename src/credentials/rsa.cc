@@ -28,6 +28,8 @@ struct Libcrypto {
   TPURESOLVE_IMPORT(start_signing, EVP_DigestSignInit);
   TPURESOLVE_IMPORT(sign, EVP_DigestSign);
   TPURESOLVE_IMPORT(clear_errors, ERR_clear_error);
+  // Its first use reads the environment, so that is part of loading it.
+  bool usable = library.complete() && (clear_errors(), true);
 };
 
 template <typename T, typename Result>
@@ -41,30 +43,31 @@ int RefusePassword(char*, int, int, void*) { return -1; }
 }  // namespace
 
 absl::StatusOr<std::string> SignRs256(const std::string& private_key_pem,
-                                      std::string_view message) {
-  static const Libcrypto kCrypto;
-  if (!kCrypto.library.complete()) {
+                                      std::string_view message,
+                                      const LoadGuard& guard) {
+  const Libcrypto* const crypto = Load<Libcrypto>(guard);
+  if (crypto == nullptr) {
     return Error(
         Code::kFailedPrecondition,
         "cannot be used without OpenSSL's libcrypto (apt-get install libssl3)");
   }
   const auto buffer =
-      Own(kCrypto.new_buffer(private_key_pem.data(),
+      Own(crypto->new_buffer(private_key_pem.data(),
                              static_cast<int>(private_key_pem.size())),
-          kCrypto.free_buffer);
+          crypto->free_buffer);
   const auto key =
-      Own(kCrypto.read_key(buffer.get(), nullptr, RefusePassword, nullptr),
-          kCrypto.free_key);
-  const auto context = Own(kCrypto.new_context(), kCrypto.free_context);
+      Own(crypto->read_key(buffer.get(), nullptr, RefusePassword, nullptr),
+          crypto->free_key);
+  const auto context = Own(crypto->new_context(), crypto->free_context);
   std::array<unsigned char, 2048> signature{};  // OpenSSL's largest RSA key.
   size_t size = signature.size();
   if (key == nullptr ||
-      kCrypto.start_signing(context.get(), nullptr, kCrypto.sha256(), nullptr,
+      crypto->start_signing(context.get(), nullptr, crypto->sha256(), nullptr,
                             key.get()) != 1 ||
-      kCrypto.sign(context.get(), signature.data(), &size,
+      crypto->sign(context.get(), signature.data(), &size,
                    reinterpret_cast<const unsigned char*>(message.data()),
                    message.size()) != 1) {
-    kCrypto.clear_errors();
+    crypto->clear_errors();
     return Invalid(
         "has a private_key that is not an unencrypted RSA key in PEM form");
   }

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "absl/time/time.h"
 #include "base/json.h"
 #include "base/status.h"
+#include "base/time.h"
 #include "credentials/rsa.h"
 #include "metadata/server.h"
 #include "net/retry.h"
@@ -47,8 +47,11 @@ absl::StatusOr<AccessToken> ReadOAuthReply(std::string_view body) {
 
 class Exchange {
  public:
-  Exchange(System& system, Seconds timeout)
-      : system_(system), timeout_(timeout), end_(system.Now() + timeout) {}
+  Exchange(System& system, const LoadGuard& guard, Seconds timeout)
+      : system_(system),
+        guard_(guard),
+        timeout_(timeout),
+        end_(system.Now() + timeout) {}
 
   absl::StatusOr<AccessToken> FromFile(const Json& file) {
     ASSIGN_OR_RETURN(const Credentials parsed, ParseCredentials(Dump(file)));
@@ -86,11 +89,10 @@ class Exchange {
   }
 
   absl::StatusOr<std::string> Send(const HttpRequest& request) {
-    constexpr std::array kRetryable = {408, 429, 500, 503, 504};
     // The first step gets the round figure, which its message quotes.
     const Seconds patience =
         std::exchange(first_step_, false) ? timeout_ : end_ - system_.Now();
-    auto reply = FetchWithRetry(system_, request, patience, kRetryable);
+    auto reply = FetchWithRetry(system_, request, patience);
     if (!reply.ok()) return AboutServer(request.url, reply.status());
     if (reply->status == 200) return std::move(reply->body);
     const absl::Status refusal = HttpError(reply->status);
@@ -153,7 +155,7 @@ class Exchange {
     const std::string message = absl::WebSafeBase64Escape(Dump(header)) + "." +
                                 absl::WebSafeBase64Escape(Dump(claims));
     ASSIGN_OR_RETURN(const std::string signature,
-                     SignRs256(TextAt(file, "private_key"), message));
+                     SignRs256(TextAt(file, "private_key"), message, guard_));
     return PostForm(
         file,
         {{"grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"},
@@ -163,9 +165,7 @@ class Exchange {
   absl::StatusOr<std::string> ReadSubjectSource(const Json& source) {
     if (const std::string path = TextAt(source, "file"); !path.empty()) {
       auto text = system_.ReadFile(path, {});
-      return text.ok() ? text
-                       : About(Format("names the token file {}, which", path),
-                               text.status());
+      return text.ok() ? text : About("names a token file that", text.status());
     }
     const std::string url = TextAt(source, "url");
     if (url.empty() || source.contains("environment_id")) {
@@ -230,17 +230,15 @@ class Exchange {
                            .use_proxy = true,
                            .secret = true}));
     const Json reply = ParseJsonObject(body).value_or(Json());
-    absl::Time expiry = absl::UnixEpoch();
-    absl::ParseTime(absl::RFC3339_full, TextAt(reply, "expireTime"), &expiry,
-                    nullptr);
-    auto token =
-        CheckedToken(TextAt(reply, "accessToken"),
-                     Seconds(static_cast<double>(absl::ToUnixSeconds(expiry))) -
-                         system_.UnixTime());
+    auto token = CheckedToken(
+        TextAt(reply, "accessToken"),
+        ParseTime(TextAt(reply, "expireTime")).value_or(Seconds(0)) -
+            system_.UnixTime());
     return token.ok() ? token : AboutServer(url, token.status());
   }
 
   System& system_;
+  const LoadGuard& guard_;
   Seconds timeout_;
   Seconds end_;
   bool first_step_ = true;
@@ -262,12 +260,13 @@ absl::StatusOr<AccessToken> ExchangeForToken(const Session& session,
                                              Seconds timeout) {
   System& system = *session.system.OffRecord();
   if (credentials.source == Credentials::Source::kMetadata) {
-    auto token = FromMetadataServer(
-        system, std::min(timeout, session.Timeout(kMetadataTimeout)));
+    auto token =
+        FromMetadataServer(system, std::min(timeout, MetadataTimeout(session)));
     return token.ok() ? token : NoCredentials(token.status());
   }
   ASSIGN_OR_RETURN(const Json file, ParseJsonObject(credentials.json));
-  auto token = Exchange(system, timeout).FromFile(file);
+  auto token =
+      Exchange(system, session.options.while_loading, timeout).FromFile(file);
   if (token.ok()) return token;
   return Error(token.status().code(), "The credentials file {} {}.",
                credentials.path, Message(token.status()));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "credentials/token_exchange.h"
+#include "system/fork_safe_mutex.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -19,17 +20,18 @@ class TokenCache {
 
   Entry Get() const {
     const std::lock_guard lock(mutex_);
-    return entry_;
+    return entry_ == nullptr ? Entry() : *entry_;
   }
 
   void Put(Entry entry) {
+    auto other = std::make_unique<Entry>(std::move(entry));
     const std::lock_guard lock(mutex_);
-    entry_ = std::move(entry);
+    entry_.swap(other);
   }
 
  private:
-  mutable std::mutex mutex_;
-  Entry entry_;
+  mutable ForkSafeMutex mutex_;
+  std::unique_ptr<Entry> entry_;
 };
 
 std::shared_ptr<TokenCache> NewTokenCache() {

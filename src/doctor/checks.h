@@ -29,6 +29,7 @@ Findings CheckLockFile(const Exam& exam);
 Findings CheckLogFolder(const Exam& exam);
 Findings CheckMemlock(const Exam& exam);
 Findings CheckHugePages(const Exam& exam);
+Findings CheckMounts(const Exam& exam);
 std::string LogFolder(System& system);  // libtpu's.
 
 // variable_checks.cc. Resolving has already set aside the variables that it

@@ -42,6 +42,7 @@ constexpr auto kChecks = std::to_array<CheckRow>({
     {"packages", Needs::kPackages, CheckPackages},
     {"notices", Needs::kMetadata, CheckNotices},
     {"loaded libraries", Needs::kNothing, CheckDuplicateRuntimes},
+    {"mounts", Needs::kNothing, CheckMounts},
 });
 
 bool Has(const Host& host, Needs needs) {

@@ -85,6 +85,19 @@ Findings CheckHugePages(const Exam& exam) {
       {"echo always | sudo tee " + path})};
 }
 
+Findings CheckMounts(const Exam& exam) {
+  const Strings stalled = exam.system.StalledPaths();
+  if (stalled.empty()) return {};
+  return {MakeFinding(
+      "mount-stalled",
+      Format("{} did not answer, so nothing there was checked. A job that uses "
+             "it will hang.",
+             JoinSome(stalled)),
+      {"findmnt -t nfs,nfs4,fuse,fuse.gcsfuse",
+       "That lists the network mounts. Start the server of the dead one, or "
+       "mount it again."})};
+}
+
 std::string LogFolder(System& system) {
   const std::string folder = system.Env("TPU_LOG_DIR");
   return folder.empty() ? "/tmp/tpu_logs" : folder;

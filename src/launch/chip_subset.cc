@@ -9,7 +9,7 @@
 
 #include "base/status.h"
 #include "topology/slice.h"
-#include "vm_arch/chips.h"
+#include "tpuresolve/doctor.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -78,7 +78,9 @@ absl::StatusOr<std::map<std::string, std::string>> ConfineToHost(
       BoundsText(slice && slice->ChipsPerHost() == count ? slice->host_shape
                                                          : *GridOfChips(count));
   // Processes that share the host each need ports of their own.
-  const std::string port = std::to_string(kFirstProcessPort + chips.front());
+  const int usual = kFirstProcessPort + chips.front();
+  const std::string port =
+      std::to_string(usual < kCoordinatorPort ? usual : usual + 1);
   std::map<std::string, std::string> env = {
       {"TPU_VISIBLE_CHIPS", ChipList(chips)},
       {"TPU_CHIPS_PER_PROCESS_BOUNDS", grid},

@@ -28,6 +28,10 @@ std::string Hint::Quoted() const {
 }
 
 Finding InvalidHint(const Hint& hint, std::string_view reason) {
+  if (hint.value == kWithheld)
+    return SetAside(
+        "env-invalid", hint,
+        Format("{} cannot be used: {}.", hint.source, WhyWithheld(hint.form)));
   return SetAside("env-invalid", hint,
                   Format("{} cannot be used: {}.", hint.Quoted(), reason));
 }
@@ -41,7 +45,8 @@ Hint HintFromVariables(System& system,
                        std::initializer_list<Variable> variables) {
   for (const Variable variable : variables) {
     if (std::string value = system.Env(variable); !value.empty())
-      return {std::move(value), variable.name(), Origin::kVariable};
+      return {std::move(value), variable.name(), Origin::kVariable,
+              variable.form()};
   }
   return {};
 }

@@ -22,6 +22,7 @@ struct Hint {
   std::string value;
   std::string source;
   Origin origin = Origin::kMetadata;
+  Form form = Form::kNumbers;  // Of a variable.
 
   explicit operator bool() const { return !value.empty(); }
   bool IsFrom(Variable variable) const {

@@ -82,7 +82,7 @@ SliceHints HintsFromAttributes(const Json& instance) {
 absl::StatusOr<std::vector<SliceHints>> HintsFromMetadata(
     const Session& session) {
   System& system = session.system;
-  const Seconds timeout = session.Timeout(kMetadataTimeout);
+  const Seconds timeout = MetadataTimeout(session);
   const Seconds end = system.Now() + timeout;
   ASSIGN_OR_RETURN(const Json instance, ReadInstance(system, timeout));
   const Json& attributes = Member(instance, "attributes");

@@ -9,6 +9,7 @@
 
 #include "base/json.h"
 #include "metadata/server.h"
+#include "net/retry.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -24,7 +25,9 @@ std::optional<Interruption> ParseNotice(Interruption::Kind kind,
                              ? word == "TRUE"
                              : IsWord(word, "_") && word != "NONE";
   if (!announced) return std::nullopt;
-  return Interruption{kind, Excerpt(word)};
+  return Interruption{
+      kind, Excerpt(word),
+      kind == Interruption::Kind::kPreempted || word.starts_with("TERMINATE")};
 }
 
 std::string DescribeMaintenanceWindow(std::string_view json) {
@@ -41,7 +44,8 @@ Notices ReadNotices(const Session& session) {
   constexpr std::array kKinds = {Interruption::Kind::kPreempted,
                                  Interruption::Kind::kMaintenance};
   System& system = session.system;
-  const auto replies = system.Fetch(
+  const auto replies = FetchAllWithRetry(
+      system,
       {MetadataRequest(system, NoticePath(kKinds[0])),
        MetadataRequest(system, NoticePath(kKinds[1])),
        MetadataRequest(system, "instance/upcoming-maintenance?alt=json")},

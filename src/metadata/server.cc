@@ -1,10 +1,10 @@
 #include "metadata/server.h"
 
-#include <array>
 #include <string>
 #include <string_view>
 
 #include "base/status.h"
+#include "metadata/platform.h"
 #include "net/retry.h"
 
 namespace tpuresolve::inline v1 {
@@ -17,6 +17,13 @@ absl::Status AboutMetadataServer(System& system, const absl::Status& status) {
 }
 
 }  // namespace
+
+Seconds MetadataTimeout(const Session& session) {
+  return session.Timeout(DetectPlatform(session.system).platform ==
+                                 Platform::kGke
+                             ? kGkeMetadataTimeout
+                             : kMetadataTimeout);
+}
 
 std::string MetadataHost(System& system) {
   const std::string value = system.FirstEnv(
@@ -52,9 +59,10 @@ HttpRequest MetadataRequest(System& system, std::string_view path,
 absl::StatusOr<HttpResponse> AskMetadata(System& system,
                                          const HttpRequest& request,
                                          Seconds timeout) {
-  constexpr std::array kRetryable = {408, 429, 500, 503, 504};
-  absl::StatusOr<HttpResponse> reply =
-      FetchWithRetry(system, request, timeout, kRetryable);
+  // GKE's own metadata server refuses a new pod for its first seconds.
+  absl::StatusOr<HttpResponse> reply = FetchWithRetry(
+      system, request, timeout,
+      {.through_refusals = DetectPlatform(system).platform == Platform::kGke});
   if (reply.ok() && reply->status == 200) return reply;
   return AboutMetadataServer(
       system, reply.ok() ? HttpError(reply->status) : reply.status());

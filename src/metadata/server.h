@@ -6,9 +6,12 @@
 #include <string>
 #include <string_view>
 
-#include "system/system.h"
+#include "system/session.h"
 
 namespace tpuresolve::inline v1 {
+
+// The deadline of a question that cannot be done without.
+Seconds MetadataTimeout(const Session& session);
 
 // "host[:port]", after the ecosystem's overrides.
 std::string MetadataHost(System& system);

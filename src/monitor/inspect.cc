@@ -14,6 +14,8 @@ void ObserveHost(const Session& session, Host& host) {
     Add(host.findings, CheckDriver({host, session}));
     Add(host.findings, CheckDeviceNodes({host, session}));
   }
+  DropFindings(host.findings, "mount-stalled");
+  Add(host.findings, CheckMounts({host, session}));
   SortFindings(host.findings);
 }
 

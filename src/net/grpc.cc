@@ -59,7 +59,8 @@ std::vector<absl::StatusOr<std::string>> CallGrpc(
                                      Basename(call.method), call.label)))});
   }
   std::vector<absl::StatusOr<std::string>> messages;
-  for (absl::StatusOr<HttpResponse>& reply : system.Fetch(requests, timeout)) {
+  for (absl::StatusOr<HttpResponse>& reply :
+       FetchAllWithRetry(system, requests, timeout, {.most_retries = 1})) {
     messages.push_back(reply.ok() ? UnframeGrpcReply(*std::move(reply))
                                   : reply.status());
   }

@@ -290,9 +290,9 @@ class Batch {
 
 std::vector<absl::StatusOr<HttpResponse>> FetchWithCurl(
     System& system, const std::vector<HttpRequest>& requests,
-    const Deadline& deadline) {
+    const Deadline& deadline, const LoadGuard& guard) {
   if (requests.empty()) return {};
-  const auto curl = LoadLibcurl();
+  const auto curl = LoadLibcurl(guard);
   if (!curl.ok()) return {requests.size(), curl.status()};
   return Batch(**curl, requests, deadline).Run(system);
 }

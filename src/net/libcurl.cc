@@ -4,14 +4,11 @@
 
 namespace tpuresolve::inline v1 {
 
-absl::StatusOr<const Libcurl*> LoadLibcurl() {
-  static const Libcurl kLibcurl;
-  if (!kLibcurl.usable) {
-    return Error(Code::kFailedPrecondition,
-                 "cannot be asked without libcurl 7.66 or later (apt-get "
-                 "install libcurl4)");
-  }
-  return &kLibcurl;
+absl::StatusOr<const Libcurl*> LoadLibcurl(const LoadGuard& guard) {
+  if (const Libcurl* curl = Load<Libcurl>(guard)) return curl;
+  return Error(Code::kFailedPrecondition,
+               "cannot be asked, since libcurl 7.66 or later could not be "
+               "loaded (apt-get install libcurl4)");
 }
 
 }  // namespace tpuresolve::inline v1

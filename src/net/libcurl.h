@@ -34,8 +34,8 @@ struct Libcurl {
                               CURL_VERSION_HTTP2) != 0;
 };
 
-// Loads it once. The error names the package to install.
-absl::StatusOr<const Libcurl*> LoadLibcurl();
+// The error names the package to install.
+absl::StatusOr<const Libcurl*> LoadLibcurl(const LoadGuard& guard);
 
 }  // namespace tpuresolve::inline v1
 

@@ -4,9 +4,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
-#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -15,23 +15,38 @@
 #include <utility>
 #include <vector>
 
+#include "base/status.h"
 #include "net/http_client.h"
 #include "net/lookup.h"
 #include "net/port_probe.h"
+#include "system/background.h"
+#include "system/descriptor_scan.h"
+#include "system/environment.h"
 #include "system/files.h"
 #include "system/subprocess.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
-constexpr Seconds kFileTimeout(30);
+constexpr Seconds kFileTimeout(2);
+constexpr Seconds kPipeTimeout(30);
 constexpr Seconds kScanTimeout(10);
 constexpr Seconds kUserLookupTimeout(0.25);
 
+// The kernel's own file systems, which never wait for a server.
+bool IsKernelPath(const std::string& path) {
+  return path.starts_with("/sys/") || path.starts_with("/proc/") ||
+         path.starts_with("/dev/");
+}
+
 class LiveSystem final : public System {
  public:
-  explicit LiveSystem(std::function<bool()> cancelled)
-      : poll_cancelled_([this, cancelled = std::move(cancelled)] {
+  explicit LiveSystem(const Options& options)
+      : environment_(options.environment ? *options.environment
+                                         : CopyEnvironment()),
+        timeout_(options.timeout),
+        while_loading_(options.while_loading),
+        poll_cancelled_([this, cancelled = options.cancelled] {
           // Latched, since a caller may say so only once.
           if (!was_cancelled_ && cancelled) was_cancelled_ = cancelled();
           return was_cancelled_;
@@ -40,19 +55,34 @@ class LiveSystem final : public System {
   LiveSystem& operator=(const LiveSystem&) = delete;
 
   std::optional<std::string> RawEnv(Variable variable) override {
-    const char* value = std::getenv(variable.name().c_str());
-    if (value == nullptr) return std::nullopt;
+    const auto found = environment_.find(variable.name());
+    if (found == environment_.end()) return std::nullopt;
+    std::string value = Admit(variable.form(), found->second);
+    if (variable.form() == Form::kPath && !value.empty() && !Stat(value) &&
+        !IsStalled(value))
+      value = kWithheld;
     return value;
   }
 
   std::string PrivateEnv(const std::string& name) override {
-    const char* value = std::getenv(name.c_str());
-    return std::string(Unquote(value == nullptr ? "" : value));
+    const auto found = environment_.find(name);
+    return found == environment_.end() ? ""
+                                       : std::string(Unquote(found->second));
   }
 
   absl::StatusOr<std::string> ReadFile(const std::string& path,
                                        const Filter& keep) override {
-    absl::StatusOr<std::string> text = ReadLiveFile(path, Within(kFileTimeout));
+    // A shell's <(...) is under /dev, and its writer may take a while.
+    const Seconds patience = timeout_.value_or(kPipeTimeout);
+    absl::StatusOr<std::string> text =
+        IsKernelPath(path) ? Watched(path, ReadLiveFile(path, Within(patience)))
+        : Stat(path) || !IsStalled(path)
+            ? OnMount(path, patience,
+                      [path, patience] {
+                        return ReadLiveFile(
+                            path, Deadline(patience, [] { return false; }));
+                      })
+            : SilentFor(FilePatience());
     if (text.ok() && keep) return keep(*text);
     return text;
   }
@@ -60,7 +90,12 @@ class LiveSystem final : public System {
   Strings ListFolder(
       const std::string& path,
       const std::function<bool(std::string_view)>& wanted) override {
-    Strings names = ListLiveFolder(path);
+    auto listed =
+        OnMount(path, FilePatience(), [path] { return ListLiveFolder(path); });
+    if (path.starts_with("/sys/bus/") &&
+        absl::IsPermissionDenied(listed.status()))
+      blindness_.Update(About(path, listed.status()));
+    Strings names = std::move(listed).value_or(Strings());
     if (wanted) std::erase_if(names, std::not_fn(wanted));
     return names;
   }
@@ -70,7 +105,10 @@ class LiveSystem final : public System {
   }
 
   std::optional<FileInfo> Stat(const std::string& path) override {
-    return StatLiveFile(path);
+    auto info =
+        OnMount(path, FilePatience(), [path] { return StatLiveFile(path); });
+    if (!info.ok()) return std::nullopt;
+    return *std::move(info);
   }
 
   ProcessInfo Self() override {
@@ -94,17 +132,22 @@ class LiveSystem final : public System {
 
   std::vector<absl::StatusOr<CommandResult>> Run(
       const std::vector<Command>& commands, const RunLimits& limits) override {
-    return RunCommands(commands, limits, poll_cancelled_);
+    return RunCommands(commands, limits, environment_, poll_cancelled_);
   }
 
   std::vector<absl::StatusOr<HttpResponse>> Fetch(
       const std::vector<HttpRequest>& requests, Seconds timeout) override {
-    return FetchWithCurl(*this, requests, Within(timeout));
+    return FetchWithCurl(*this, requests, Within(timeout), while_loading_);
   }
 
   std::vector<absl::Status> Probe(const std::vector<Address>& addresses,
                                   Seconds timeout) override {
-    return ProbePorts(addresses, timeout, poll_cancelled_);
+    auto outcomes = ProbePorts(addresses, timeout, poll_cancelled_);
+    for (size_t i = 0; i < outcomes.size(); ++i) {
+      if (absl::IsResourceExhausted(outcomes[i]))
+        blindness_.Update(About(ToString(addresses[i]), outcomes[i]));
+    }
+    return outcomes;
   }
 
   Seconds Now() override { return MonotonicNow(); }
@@ -121,6 +164,18 @@ class LiveSystem final : public System {
 
   bool WasCancelled() const override { return was_cancelled_; }
 
+  absl::Status Blindness() const override {
+    return blindness_.ok() ? blindness_
+                           : About("This host cannot be examined:", blindness_);
+  }
+  Strings StalledPaths() override { return stalled_; }
+
+  absl::StatusOr<std::string> Privately(
+      const std::string&,
+      const std::function<absl::StatusOr<std::string>(System&)>& step)
+      override {
+    return step(*this);
+  }
   System* OffRecord() override { return this; }
 
  private:
@@ -128,14 +183,46 @@ class LiveSystem final : public System {
     return {budget, [this] { return poll_cancelled_(); }};
   }
 
+  Seconds FilePatience() const { return timeout_.value_or(kFileTimeout); }
+
+  bool IsStalled(const std::string& path) const {
+    return std::ranges::any_of(stalled_, [&](const std::string& stalled) {
+      return (path + "/").starts_with(stalled + "/");
+    });
+  }
+
+  template <typename T>
+  absl::StatusOr<T> Watched(const std::string& path, absl::StatusOr<T> result) {
+    if (absl::IsResourceExhausted(result.status()))
+      blindness_.Update(
+          About(IsKernelPath(path) ? path : "A file", result.status()));
+    return result;
+  }
+
+  // What lies below a path that has stalled is not waited for again.
+  template <typename Work>
+  auto OnMount(const std::string& path, Seconds patience, Work work)
+      -> decltype(work()) {
+    if (IsKernelPath(path)) return Watched(path, work());
+    if (IsStalled(path)) return SilentFor(patience);
+    auto result = InBackground(path, Within(patience), std::move(work));
+    if (absl::IsDeadlineExceeded(result.status())) stalled_.push_back(path);
+    return Watched(path, std::move(result));
+  }
+
+  Environment environment_;
+  std::optional<Seconds> timeout_;
+  LoadGuard while_loading_;
+  absl::Status blindness_;
+  Strings stalled_;
   bool was_cancelled_ = false;
   std::function<bool()> poll_cancelled_;
 };
 
 }  // namespace
 
-std::unique_ptr<System> NewLiveSystem(std::function<bool()> cancelled) {
-  return std::make_unique<LiveSystem>(std::move(cancelled));
+std::unique_ptr<System> NewLiveSystem(const Options& options) {
+  return std::make_unique<LiveSystem>(options);
 }
 
 }  // namespace tpuresolve::inline v1

@@ -5,73 +5,22 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <set>
 #include <string>
-#include <system_error>
-#include <thread>
 #include <utility>
+#include <vector>
 
 #include "base/status.h"
+#include "system/background.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
 using Answer = absl::StatusOr<Strings>;
-
-// Shared with threads that may outlive the call.
-struct LookupQueue {
-  Strings questions;
-  std::mutex mutex;
-  std::condition_variable finished;
-  std::map<std::string, Answer> answers;
-  size_t next = 0;
-};
-
-void AnswerQuestions(LookupQueue& queue, Answer (*ask)(const std::string&)) {
-  std::unique_lock lock(queue.mutex);
-  while (queue.next < queue.questions.size()) {
-    const std::string& question = queue.questions[queue.next++];
-    lock.unlock();
-    Answer answer = ask(question);
-    lock.lock();
-    queue.answers.emplace(question, std::move(answer));
-    if (queue.answers.size() == queue.questions.size())
-      queue.finished.notify_one();
-  }
-}
-
-// The answers that arrived in time.
-std::map<std::string, Answer> AskOnThreads(
-    const std::set<std::string>& questions, Answer (*ask)(const std::string&),
-    const Deadline& deadline) {
-  constexpr size_t kMostThreads = 64;
-  const auto queue = std::make_shared<LookupQueue>();
-  queue->questions.assign(questions.begin(), questions.end());
-  try {
-    for (size_t i = 0; i < std::min(questions.size(), kMostThreads); ++i) {
-      std::thread([queue, ask] { AnswerQuestions(*queue, ask); }).detach();
-    }
-  } catch (const std::system_error&) {
-    // The threads that did start take the whole queue.
-  }
-  while (true) {
-    const bool over = deadline.Over();
-    std::unique_lock lock(queue->mutex);
-    if (over || queue->answers.size() == questions.size()) {
-      queue->next = questions.size();
-      return queue->answers;
-    }
-    queue->finished.wait_for(lock,
-                             std::chrono::milliseconds(deadline.PollMillis()));
-  }
-}
 
 Answer AskForHost(const std::string& host) {
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
@@ -97,41 +46,46 @@ Answer AskForHost(const std::string& host) {
   return addresses;
 }
 
-Answer AskForUser(const std::string& uid) {
+absl::StatusOr<std::string> AskForUser(int64_t uid) {
   passwd entry{};
   passwd* found = nullptr;
   std::array<char, 4096> buffer;
-  getpwuid_r(static_cast<uid_t>(ParseInt64(uid).value_or(0)), &entry,
-             buffer.data(), buffer.size(), &found);
-  return Strings{found == nullptr ? uid : found->pw_name};
+  getpwuid_r(static_cast<uid_t>(uid), &entry, buffer.data(), buffer.size(),
+             &found);
+  return found == nullptr ? std::to_string(uid) : found->pw_name;
 }
 
 }  // namespace
 
 std::map<std::string, Answer> LookUpHosts(const Strings& hosts,
                                           const Deadline& deadline) {
-  std::set<std::string> names;
+  std::map<std::string, Answer> answers;
+  std::vector<std::pair<std::string, std::shared_ptr<Answer>>> asked;
+  std::vector<Errand> errands;
   for (const std::string& host : hosts) {
-    if (!IsIpAddress(host)) names.insert(host);
+    if (!answers.emplace(host, Strings{host}).second || IsIpAddress(host))
+      continue;
+    const auto answer =
+        asked.emplace_back(host, std::make_shared<Answer>()).second;
+    errands.push_back(
+        {"look up " + host, [host, answer] { *answer = AskForHost(host); }});
   }
-  std::map<std::string, Answer> answers =
-      AskOnThreads(names, AskForHost, deadline);
-  for (const std::string& host : hosts) {
-    if (!names.contains(host)) {
-      answers.emplace(host, Strings{host});
-    } else if (!answers.contains(host)) {
-      answers.emplace(host,
-                      About("does not resolve: the name look-up",
-                            WithCause(Cause::kUnresolved, deadline.Failure())));
-    }
+  if (errands.empty()) return answers;
+  const std::vector<absl::Status> outcomes =
+      RunErrands(std::move(errands), deadline);
+  for (size_t i = 0; i < asked.size(); ++i) {
+    answers[asked[i].first] =
+        outcomes[i].ok() ? std::move(*asked[i].second)
+                         : About("does not resolve: the name look-up",
+                                 WithCause(Cause::kUnresolved, outcomes[i]));
   }
   return answers;
 }
 
 std::string LookUpUser(int64_t uid, const Deadline& deadline) {
-  const std::string number = std::to_string(uid);
-  const auto answers = AskOnThreads({number}, AskForUser, deadline);
-  return answers.empty() ? number : answers.begin()->second->front();
+  return InBackground("look up users", deadline,
+                      [uid] { return AskForUser(uid); })
+      .value_or(std::to_string(uid));
 }
 
 }  // namespace tpuresolve::inline v1

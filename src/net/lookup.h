@@ -1,5 +1,4 @@
-// Name service look-ups. The C library cannot interrupt them, so they run on
-// threads that are left behind at the deadline.
+// Name service look-ups, with a deadline.
 
 #ifndef TPURESOLVE_NET_LOOKUP_H_
 #define TPURESOLVE_NET_LOOKUP_H_

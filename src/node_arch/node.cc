@@ -6,10 +6,10 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/time/time.h"
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/status.h"
+#include "base/time.h"
 #include "metadata/notices.h"
 #include "node_arch/target.h"
 
@@ -75,13 +75,8 @@ absl::StatusOr<Node> ParseNode(std::string_view json) {
     RETURN_IF_ERROR(AddEndpoint(endpoint, node));
   if (node.endpoints.empty()) RETURN_IF_ERROR(AddEndpoint(described, node));
   for (const Json& symptom : Member(described, "symptoms")) {
-    absl::Time created;
-    if (absl::ParseTime(absl::RFC3339_full, TextAt(symptom, "createTime"),
-                        &created, nullptr)) {
-      node.symptoms.push_back(
-          {TextAt(symptom, "symptomType"),
-           Seconds(static_cast<double>(absl::ToUnixSeconds(created)))});
-    }
+    if (const auto created = ParseTime(TextAt(symptom, "createTime")))
+      node.symptoms.push_back({TextAt(symptom, "symptomType"), *created});
   }
   return node;
 }

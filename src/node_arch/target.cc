@@ -59,6 +59,8 @@ absl::StatusOr<Target> ParseTpuConfig(const std::string& text) {
 
 // These hold addresses even where one looks like a name.
 absl::StatusOr<Target> ParseAddressVariable(const Hint& variable) {
+  if (variable.value == kWithheld)
+    return ParseTarget(variable.value, variable.source);
   Strings items;
   for (const std::string_view worker : SplitList(variable.value, ",|")) {
     // XRT_TPU_CONFIG is "job;task;host:port|...".
@@ -113,11 +115,18 @@ absl::StatusOr<Strings> ParseWorkerAddresses(std::string_view text) {
 
 absl::StatusOr<Target> ParseTarget(std::string_view text,
                                    std::string_view source) {
-  Target target{.text = std::string(Unquote(text)),
+  Target target{.text = Admit(Form::kTarget, text),
                 .source = std::string(source)};
+  if (target.text == kWithheld) {
+    return Invalid(
+        "{} names no TPU: {}. Give \"local\", a TPU's name, or "
+        "grpc://HOST:PORT.",
+        source == kArgumentSource ? "The target" : source,
+        WhyWithheld(Form::kTarget));
+  }
   if (const absl::Status status = ReadTargetText(target); !status.ok()) {
     return Invalid(
-        "{} names no TPU: {}. Give \"local\", a node name, or "
+        "{} names no TPU: {}. Give \"local\", a TPU's name, or "
         "grpc://HOST:PORT.",
         Describe(target), Message(status));
   }

@@ -23,9 +23,9 @@ absl::StatusOr<Hint> OwnPlace(const Session& session,
                               std::initializer_list<Variable> variables,
                               std::string_view metadata_path) {
   if (Hint stated = HintFromVariables(session.system, variables)) return stated;
-  ASSIGN_OR_RETURN(const std::string value,
-                   ReadMetadata(session.system, metadata_path,
-                                session.Timeout(kMetadataTimeout)));
+  ASSIGN_OR_RETURN(
+      const std::string value,
+      ReadMetadata(session.system, metadata_path, MetadataTimeout(session)));
   return Hint{value, Format("metadata {}", Basename(metadata_path))};
 }
 
@@ -35,9 +35,14 @@ absl::StatusOr<Hint> OwnProject(const Session& session) {
       {"GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"},
       "project/project-id");
   if (project.ok()) return project;
-  const auto credentials = FindCredentials(session);
-  if (credentials.ok() && !credentials->project.empty())
-    return Hint{credentials->project, credentials->path};
+  const auto in_key_file = session.system.Privately(
+      "project of the credentials",
+      [&](System&) -> absl::StatusOr<std::string> {
+        return Admit(Form::kName,
+                     FindCredentials(session).value_or(Credentials{}).project);
+      });
+  if (in_key_file.ok() && !in_key_file->empty())
+    return Hint{*in_key_file, "the credentials file"};
   return project;
 }
 
@@ -59,8 +64,19 @@ absl::StatusOr<std::string> TpuApiRoot(const Session& session,
       discovery_url.replace(at, placeholder.size(), value);
   }
   constexpr std::string_view kSubject = "the TPU API's discovery URL";
-  const auto reply = FetchWithRetry(
-      system, {.url = discovery_url, .use_proxy = true}, timeout);
+  const auto keep_root = [](HttpResponse& reply) {
+    reply.body = Dump(Json{
+        {"rootUrl",
+         Admit(Form::kUrl, TextAt(ParseJsonObject(reply.body).value_or(Json()),
+                                  "rootUrl"))}});
+    return absl::OkStatus();
+  };
+  const auto reply = FetchWithRetry(system,
+                                    {.url = discovery_url,
+                                     .use_proxy = true,
+                                     .reduce = keep_root,
+                                     .capture_key = "tpu-api discovery"},
+                                    timeout);
   if (!reply.ok()) return About(kSubject, reply.status());
   std::string root =
       TextAt(ParseJsonObject(reply->body).value_or(Json()), "rootUrl");

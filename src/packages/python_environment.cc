@@ -9,6 +9,7 @@
 
 #include "base/status.h"
 #include "packages/requirement.h"
+#include "system/interpreter.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -18,21 +19,26 @@ constexpr auto kTpuPackages = std::to_array<std::string_view>(
      "tensorflow-cpu", "tensorflow-tpu", "torch-xla"});
 constexpr std::string_view kTpuBucket = "cloud-tpu-tpuvm-artifacts";
 
+// What is not a folder may be anything that was put in PYTHONPATH.
+constexpr const char* kPathScript = R"(import os, sys
+for p in filter(os.path.isdir, sys.path): print("\npath:" + p)
+)";
+
 // "torch_xla-2.8.0.dist-info" gives "torch-xla"; other names give "".
 std::string PackageOfRecord(std::string_view folder) {
   if (!folder.ends_with(".dist-info")) return "";
   std::string name = NormalizePackageName(Cut(folder, "-").first);
-  return std::ranges::count(kTpuPackages, name) > 0 ? name : "";
+  return IsTpuPackage(name) ? name : "";
 }
 
 absl::StatusOr<Strings> SearchPath(const Session& session,
                                    const std::string& interpreter) {
-  if (!session.options.python_path.empty() &&
-      session.system.OffRecord() != nullptr)
-    return session.options.python_path;
-  const Command command{
-      {interpreter, "-c", "import sys\nfor p in sys.path: print('path:' + p)"},
-      "python search path"};
+  if (!session.options.python_path.empty()) return session.options.python_path;
+  const Command command{{interpreter, "-c", kPathScript},
+                        "python search path",
+                        KeepLines([](std::string_view line) {
+                          return line.starts_with("path:/");
+                        })};
   ASSIGN_OR_RETURN(
       const CommandResult result,
       std::move(session.system.Run({command}, {session.Timeout(kPythonTimeout)})
@@ -41,9 +47,7 @@ absl::StatusOr<Strings> SearchPath(const Session& session,
   for (const std::string_view line : SplitList(result.output, "\n")) {
     if (line.starts_with("path:/")) folders.emplace_back(Cut(line, ":").second);
   }
-  if (folders.empty())
-    return Invalid("did not print a search path (exit status {})",
-                   result.exit_status);
+  if (folders.empty()) return Invalid("did not print a search path");
   return folders;
 }
 
@@ -77,6 +81,10 @@ Package ReadRecord(System& system, const std::string& folder) {
 
 }  // namespace
 
+bool IsTpuPackage(std::string_view name) {
+  return std::ranges::count(kTpuPackages, name) > 0;
+}
+
 const Package* PythonEnvironment::Find(const std::string& name) const {
   const auto found = packages.find(name);
   return found == packages.end() ? nullptr : &found->second;
@@ -88,20 +96,12 @@ std::map<std::string, std::string> PythonEnvironment::Versions() const {
   return versions;
 }
 
-std::string ChooseInterpreter(const Session& session) {
-  if (!session.options.python.empty()) return session.options.python;
-  const std::string prefix =
-      session.system.FirstEnv({"VIRTUAL_ENV", "CONDA_PREFIX"});
-  return prefix.empty() ? "python3" : prefix + "/bin/python";
-}
-
 absl::StatusOr<PythonEnvironment> ReadPythonEnvironment(
     const Session& session) {
   PythonEnvironment environment{.interpreter = ChooseInterpreter(session)};
   const auto folders = SearchPath(session, environment.interpreter);
   if (!folders.ok())
-    return About(Format("the interpreter {}", environment.interpreter),
-                 folders.status());
+    return About(DescribeInterpreter(session), folders.status());
   for (const std::string& folder : *folders) {
     for (const std::string& record :
          session.system.ListFolder(folder, [](std::string_view name) {

@@ -24,8 +24,8 @@ struct PythonEnvironment {
   std::map<std::string, std::string> Versions() const;
 };
 
-// Options::python, else the one in VIRTUAL_ENV, CONDA_PREFIX or on the path.
-std::string ChooseInterpreter(const Session& session);
+// Whether a package of that normalized name is looked for.
+bool IsTpuPackage(std::string_view name);
 
 // Starts the interpreter only to learn its search path; imports no package.
 absl::StatusOr<PythonEnvironment> ReadPythonEnvironment(const Session& session);

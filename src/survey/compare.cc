@@ -24,13 +24,17 @@ std::string NumberOrUnknown(const std::optional<int>& number) {
   return number ? std::to_string(*number) : "unknown";
 }
 
-// Packages are compared only if every host has looked for them.
-std::set<std::string> ComparablePackages(
-    const std::vector<HostReport>& reports) {
+// The packages whose absence is a trait. Nullopt unless every host has looked.
+using Packages = std::optional<std::set<std::string>>;
+
+Packages ComparablePackages(const std::vector<HostReport>& reports) {
   std::set<std::string> names;
   for (const HostReport& report : reports) {
-    if (report.tpu.local && !WasChecked(report.tpu, "packages")) return {};
-    for (const auto& [name, version] : report.tpu.packages) names.insert(name);
+    if (report.tpu.local && !WasChecked(report.tpu, "packages"))
+      return std::nullopt;
+    for (const auto& [name, version] : report.tpu.packages) {
+      if (IsTpuPackage(name)) names.insert(name);
+    }
   }
   return names;
 }
@@ -42,11 +46,12 @@ Findings ProblemsOf(const Tpu& tpu) {
     return finding.severity == Severity::kInfo;
   });
   if (!WasChecked(tpu, "devices") && !HasFinding(problems, "tpu-busy"))
-    Add(problems, BusyFindings(HostOf(tpu), ""));
+    std::ranges::move(BusyFindings(HostOf(tpu), ""),
+                      std::back_inserter(problems));
   return problems;
 }
 
-Traits TraitsOf(const Tpu& tpu, const std::set<std::string>& packages) {
+Traits TraitsOf(const Tpu& tpu, const Packages& packages) {
   std::set<std::string> codes;
   for (const Finding& problem : ProblemsOf(tpu)) codes.insert(problem.code);
   Traits traits = {{"problems", codes.empty()
@@ -60,14 +65,15 @@ Traits TraitsOf(const Tpu& tpu, const std::set<std::string>& packages) {
                  {"topology", tpu.topology.value_or("unknown")},
                  {"chips", NumberOrUnknown(tpu.host.chips)},
                  {"accelerators", NumberOrUnknown(tpu.num_accelerators)}});
-  for (const std::string& name : packages)
-    traits[name] =
-        tpu.packages.contains(name) ? tpu.packages.at(name) : "not installed";
+  if (!packages) return traits;
+  traits.insert(tpu.packages.begin(), tpu.packages.end());
+  for (const std::string& name : *packages)
+    traits.emplace(name, "not installed");
   return traits;
 }
 
 std::vector<HostGroup> GroupHosts(const std::vector<HostReport>& reports) {
-  const std::set<std::string> packages = ComparablePackages(reports);
+  const Packages packages = ComparablePackages(reports);
   std::map<Traits, size_t> positions;
   std::vector<HostGroup> groups;
   for (const HostReport& report : reports) {

@@ -29,6 +29,7 @@ Command DoctorOverSsh(const SshOptions& ssh, const std::string& host,
 Tpu ReportOverSsh(const std::string& host,
                   const absl::StatusOr<CommandResult>& result) {
   constexpr int kCommandNotFound = 127;
+  constexpr int kSshFailed = 255;
   if (result.ok()) {
     if (auto reports = ExtractReports(result->output); reports.ok())
       return std::move(reports->front());
@@ -36,9 +37,15 @@ Tpu ReportOverSsh(const std::string& host,
   std::string cause = "ssh " + Message(result.status());
   if (result.ok()) {
     const auto lines = SplitList(result->errors, "\n");
+    // Other statuses are the remote command's, which may print anything.
+    const bool own_words =
+        !lines.empty() && (result->exit_status == kSshFailed ||
+                           result->exit_status == kCommandNotFound);
     cause = Format(
-        "ssh ended with status {} and no report{}", result->exit_status,
-        lines.empty() ? "" : Format(" ({})", Excerpt(lines.back(), 200)));
+        "ssh ended with {}no report{}",
+        result->exit_status ? Format("status {} and ", *result->exit_status)
+                            : "",
+        own_words ? Format(" ({})", Excerpt(lines.back(), 200)) : "");
   }
   const bool not_installed =
       result.ok() && result->exit_status == kCommandNotFound;

@@ -24,8 +24,18 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-// Calls `visit` with each name in an open folder. Not readdir, which costs an
-// allocation and a stat for each of the many folders under /proc.
+bool WaitUntilReadable(const Descriptor& file, const Deadline& deadline) {
+  pollfd waiting{.fd = file.get(), .events = POLLIN};
+  while (poll(&waiting, 1, deadline.PollMillis()) <= 0) {
+    if (deadline.Over()) return false;
+  }
+  return deadline.Left() > Seconds(0);
+}
+
+}  // namespace
+
+// Not readdir, which costs an allocation and a stat for each of the many
+// folders under /proc.
 void ForEachEntry(const Descriptor& folder,
                   const std::function<void(const char*)>& visit) {
   alignas(dirent64) std::array<char, 8192> buffer;
@@ -43,16 +53,6 @@ void ForEachEntry(const Descriptor& folder,
 Descriptor OpenFolder(const std::string& path) {
   return Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
-
-bool WaitUntilReadable(const Descriptor& file, const Deadline& deadline) {
-  pollfd waiting{.fd = file.get(), .events = POLLIN};
-  while (poll(&waiting, 1, deadline.PollMillis()) <= 0) {
-    if (deadline.Over()) return false;
-  }
-  return deadline.Left() > Seconds(0);
-}
-
-}  // namespace
 
 absl::StatusOr<std::string> ReadLiveFile(const std::string& path,
                                          const Deadline& deadline) {
@@ -80,10 +80,11 @@ absl::StatusOr<std::string> ReadLiveFile(const std::string& path,
   return Invalid("is larger than the limit of {} MiB", kMaxInputBytes >> 20);
 }
 
-Strings ListLiveFolder(const std::string& path) {
+absl::StatusOr<Strings> ListLiveFolder(const std::string& path) {
+  const Descriptor folder = OpenFolder(path);
+  if (!folder.valid()) return ErrnoStatus(errno, "cannot be listed");
   Strings names;
-  ForEachEntry(OpenFolder(path),
-               [&](const char* name) { names.emplace_back(name); });
+  ForEachEntry(folder, [&](const char* name) { names.emplace_back(name); });
   std::ranges::sort(names);
   return names;
 }
@@ -95,47 +96,16 @@ std::optional<std::string> ReadLiveLink(const std::string& path) {
   return std::string(target.data(), static_cast<size_t>(size));
 }
 
-std::optional<FileInfo> StatLiveFile(const std::string& path) {
+absl::StatusOr<FileInfo> StatLiveFile(const std::string& path) {
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  if (stat(path.c_str(), &status) != 0)
+    return ErrnoStatus(errno, "cannot be found");
   return FileInfo{
       .uid = status.st_uid,
       .mode = Format("{:o}", status.st_mode & ACCESSPERMS),
       .device = Format("{}:{}", major(status.st_dev), minor(status.st_dev)),
       .inode = status.st_ino,
       .writable = access(path.c_str(), R_OK | W_OK) == 0};
-}
-
-OpenFiles ScanDescriptors(const Strings& paths, const Deadline& deadline) {
-  OpenFiles found;
-  bool saw_init = false;
-  ForEachEntry(OpenFolder("/proc"), [&](const char* process) {
-    const std::optional<int> pid = ParseInt(process);
-    if (!pid) return;
-    saw_init |= *pid == 1;
-    const Descriptor folder =
-        OpenFolder(std::string("/proc/") + process + "/fd");
-    // A process that has just ended is gone, not hidden.
-    bool hidden = (!folder.valid() && errno != ENOENT && errno != ESRCH) ||
-                  deadline.Left() <= Seconds(0);
-    if (folder.valid() && !hidden) {
-      ForEachEntry(folder, [&](const char* descriptor) {
-        std::array<char, 64> target;
-        const ssize_t size =
-            readlinkat(folder.get(), descriptor, target.data(), target.size());
-        hidden |= size < 0 && errno == EACCES;
-        const std::string_view path(
-            target.data(), static_cast<size_t>(std::max<ssize_t>(size, 0)));
-        if (std::ranges::find(paths, path) == paths.end()) return;
-        std::vector<int>& pids = found.pids[std::string(path)];
-        if (pids.empty() || pids.back() != *pid) pids.push_back(*pid);
-      });
-    }
-    if (hidden) ++found.hidden;
-  });
-  // With hidepid, or with no /proc, other users' processes are not even listed.
-  if (!saw_init) ++found.hidden;
-  return found;
 }
 
 }  // namespace tpuresolve::inline v1

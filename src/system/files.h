@@ -1,12 +1,14 @@
-// The live file system and process table.
+// The live file system. These calls block for as long as a mount does.
 
 #ifndef TPURESOLVE_SYSTEM_FILES_H_
 #define TPURESOLVE_SYSTEM_FILES_H_
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "system/deadline.h"
+#include "system/posix.h"
 #include "system/system.h"
 
 namespace tpuresolve::inline v1 {
@@ -16,13 +18,14 @@ namespace tpuresolve::inline v1 {
 absl::StatusOr<std::string> ReadLiveFile(const std::string& path,
                                          const Deadline& deadline);
 
-Strings ListLiveFolder(const std::string& path);
+absl::StatusOr<Strings> ListLiveFolder(const std::string& path);
 std::optional<std::string> ReadLiveLink(const std::string& path);
-std::optional<FileInfo> StatLiveFile(const std::string& path);
+absl::StatusOr<FileInfo> StatLiveFile(const std::string& path);
 
-// Reads the links in /proc/*/fd and follows none: a stat through one could
-// block on a dead network mount.
-OpenFiles ScanDescriptors(const Strings& paths, const Deadline& deadline);
+Descriptor OpenFolder(const std::string& path);
+// Calls `visit` with each name in an open folder that does not start with '.'.
+void ForEachEntry(const Descriptor& folder,
+                  const std::function<void(const char*)>& visit);
 
 }  // namespace tpuresolve::inline v1
 

@@ -8,6 +8,7 @@ namespace tpuresolve::inline v1 {
 
 // Default deadlines, retries included.
 inline constexpr Seconds kMetadataTimeout(2);
+inline constexpr Seconds kGkeMetadataTimeout(7);
 inline constexpr Seconds kWorkerTimeout(5);
 inline constexpr Seconds kMetricsTimeout(1);
 inline constexpr Seconds kGoogleApiTimeout(20);

@@ -6,7 +6,13 @@
 
 #include <dlfcn.h>
 
+#include <atomic>
+#include <functional>
 #include <initializer_list>
+#include <memory>
+#include <mutex>
+
+#include "system/fork_safe_mutex.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -40,6 +46,26 @@ class SharedLibrary {
 #define TPURESOLVE_IMPORT(member, function) \
   decltype(function)* member = library.Find<decltype(function)>(#function)
 // NOLINTEND(bugprone-macro-parentheses)
+
+// Options::while_loading.
+using LoadGuard = std::function<void(const std::function<void()>&)>;
+
+// The process's one `Library`, a struct of imports with a flag `usable`; null
+// if it cannot be loaded now. A failure is not remembered, as it may pass.
+template <typename Library>
+const Library* Load(const LoadGuard& guard) {
+  constinit static std::atomic<const Library*> loaded = nullptr;
+  constinit static ForkSafeMutex mutex;
+  if (loaded != nullptr) return loaded;
+  const auto load = [] {
+    const std::lock_guard lock(mutex);
+    if (loaded != nullptr) return;
+    if (auto library = std::make_unique<Library>(); library->usable)
+      loaded = library.release();
+  };
+  guard ? guard(load) : load();
+  return loaded;
+}
 
 }  // namespace tpuresolve::inline v1
 

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <cstddef>
 #include <functional>
 #include <list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -19,8 +19,9 @@
 
 #include "base/limits.h"
 #include "base/status.h"
-#include "system/deadline.h"
+#include "system/background.h"
 #include "system/posix.h"
+#include "system/spawn.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -42,34 +43,21 @@ class Child {
 
   size_t index() const { return index_; }
 
-  absl::Status Start(const Strings& arguments) {
-    std::array<Descriptor, 2> write_ends;
+  absl::Status Start(const Strings& arguments, const Environment& environment) {
+    const auto write_ends = std::make_shared<std::array<Descriptor, 2>>();
     for (size_t i = 0; i < pipes_.size(); ++i) {
       std::array<int, 2> ends{};
       if (pipe2(ends.data(), O_CLOEXEC) != 0)
         return ErrnoStatus(errno, "cannot be started");
       pipes_[i] = Descriptor(ends[0]);
-      write_ends[i] = Descriptor(ends[1]);
+      (*write_ends)[i] = Descriptor(ends[1]);
       fcntl(ends[0], F_SETFL, O_NONBLOCK);
     }
-    std::vector<char*> argv;
-    for (const std::string& argument : arguments)
-      argv.push_back(const_cast<char*>(argument.c_str()));
-    argv.push_back(nullptr);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, write_ends[0].get(),
-                                     STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, write_ends[1].get(),
-                                     STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
-                                     O_RDONLY, 0);
-    pid_t pid = 0;
-    const int error =
-        posix_spawnp(&pid, argv[0], &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) return ErrnoStatus(error, "cannot be started");
-    pid_ = pid;
+    ASSIGN_OR_RETURN(
+        pid_, InBackground("start " + arguments.front(), deadline_, [=] {
+          return Spawn(arguments, environment, (*write_ends)[0].get(),
+                       (*write_ends)[1].get());
+        }));
     return absl::OkStatus();
   }
 
@@ -84,7 +72,8 @@ class Child {
   // ssh's control master keeps the pipes open.
   std::optional<absl::StatusOr<CommandResult>> Check() {
     int status = 0;
-    const bool ended = waitpid(pid_, &status, WNOHANG) != 0;
+    const pid_t reaped = waitpid(pid_, &status, WNOHANG);
+    const bool ended = reaped != 0;
     if (ended) pid_ = 0;
     if (!Drain(pipes_[0], result_.output) ||
         !Drain(pipes_[1], result_.errors)) {
@@ -93,8 +82,9 @@ class Child {
                    kMaxInputBytes >> 20);
     }
     if (ended) {
-      result_.exit_status =
-          WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+      if (reaped > 0)
+        result_.exit_status =
+            WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
       return std::move(result_);
     }
     if (deadline_.Over()) return deadline_.Failure();
@@ -124,7 +114,7 @@ class Child {
 
 std::vector<absl::StatusOr<CommandResult>> RunCommands(
     const std::vector<Command>& commands, const RunLimits& limits,
-    const std::function<bool()>& cancelled) {
+    const Environment& environment, const std::function<bool()>& cancelled) {
   std::vector<absl::StatusOr<CommandResult>> results(commands.size(),
                                                      Cancellation());
   const size_t window =
@@ -136,7 +126,7 @@ std::vector<absl::StatusOr<CommandResult>> RunCommands(
     for (; next < commands.size() && running.size() < window; ++next) {
       const absl::Status started =
           running.emplace_back(next, Deadline(limits.timeout, cancelled))
-              .Start(commands[next].arguments);
+              .Start(commands[next].arguments, environment);
       if (started.ok()) continue;
       results[next] = started;
       running.pop_back();
@@ -150,6 +140,9 @@ std::vector<absl::StatusOr<CommandResult>> RunCommands(
     running.remove_if([&](Child& child) {
       auto outcome = child.Check();
       if (!outcome) return false;
+      if (const Filter& keep = commands[child.index()].keep;
+          keep && outcome->ok())
+        (*outcome)->output = keep((*outcome)->output);
       results[child.index()] = *std::move(outcome);
       return true;
     });

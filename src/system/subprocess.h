@@ -4,14 +4,16 @@
 #include <functional>
 #include <vector>
 
+#include "system/environment.h"
 #include "system/system.h"
 
 namespace tpuresolve::inline v1 {
 
-// The live System::Run. No shell is involved, and standard input is empty.
+// The live System::Run. No shell is involved. A command gets an empty standard
+// input, and none of this process's descriptors or signal settings.
 std::vector<absl::StatusOr<CommandResult>> RunCommands(
     const std::vector<Command>& commands, const RunLimits& limits,
-    const std::function<bool()>& cancelled);
+    const Environment& environment, const std::function<bool()>& cancelled);
 
 }  // namespace tpuresolve::inline v1
 

@@ -71,10 +71,12 @@ struct HttpRequest {
 struct Command {
   Strings arguments;
   std::string capture_key;
+  Filter keep;  // Applied to its output. Required with a capture key.
 };
 
 struct CommandResult {
-  int exit_status = 0;  // 128 + N after signal N.
+  // 128 + N after signal N. Unknown if the host program ignores SIGCHLD.
+  std::optional<int> exit_status;
   std::string output;
   std::string errors;  // Never recorded.
 };
@@ -91,6 +93,7 @@ class System {
  public:
   virtual ~System() = default;
 
+  // As Admit() leaves it; nullopt when it is not set.
   virtual std::optional<std::string> RawEnv(Variable variable) = 0;
   // A variable that may hold a secret: trimmed, and never recorded or quoted.
   virtual std::string PrivateEnv(const std::string& name) = 0;
@@ -124,6 +127,17 @@ class System {
   virtual absl::Status Sleep(Seconds duration) = 0;  // kCancelled if cut short.
   virtual bool WasCancelled() const = 0;
 
+  // Why no answer of this System can be trusted, as when the process is out of
+  // descriptors and every folder seems empty.
+  virtual absl::Status Blindness() const = 0;
+  // The paths that did not answer in time, and were taken for absent.
+  virtual Strings StalledPaths() = 0;
+
+  // Runs a step that handles secrets, on OffRecord(). Only its result is
+  // recorded, so it must be fit to publish. A replay gives that result again.
+  virtual absl::StatusOr<std::string> Privately(
+      const std::string& capture_key,
+      const std::function<absl::StatusOr<std::string>(System&)>& step) = 0;
   // Where secrets and endpoints are read, out of a recorder's sight. Null in a
   // replay, which has none and needs none.
   virtual System* OffRecord() = 0;

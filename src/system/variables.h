@@ -9,21 +9,9 @@
 #include <string_view>
 
 #include "base/table.h"
+#include "system/forms.h"
 
 namespace tpuresolve::inline v1 {
-
-enum class Form {
-  kNumbers,    // "3", "2,2,1" or "4x4".
-  kWords,      // A few short words: "v5e-16", "true,false,false".
-  kName,       // A project or a zone.
-  kAddresses,  // A list of hosts, perhaps with schemes and ports.
-  kTarget,     // That, or a TPU's name.
-  kTpuConfig,  // TensorFlow's JSON.
-  kUrl,
-  kPath,
-  kNodePaths,  // A list of device nodes.
-  kPresence,   // Only whether it is set matters.
-};
 
 struct VariableRow {
   std::string_view name;
@@ -31,7 +19,7 @@ struct VariableRow {
 };
 
 inline constexpr auto kVariables = std::to_array<VariableRow>({
-    {"ALLOW_MULTIPLE_LIBTPU_LOAD", Form::kWords},
+    {"ALLOW_MULTIPLE_LIBTPU_LOAD", Form::kFlags},
     {"CHIPS_PER_HOST_BOUNDS", Form::kNumbers},
     {"CLOUDSDK_API_ENDPOINT_OVERRIDES_TPU", Form::kUrl},
     {"CLOUDSDK_COMPUTE_ZONE", Form::kName},
@@ -46,6 +34,7 @@ inline constexpr auto kVariables = std::to_array<VariableRow>({
     {"GCE_METADATA_ROOT", Form::kUrl},
     {"GCLOUD_PROJECT", Form::kName},
     {"GOOGLE_CLOUD_PROJECT", Form::kName},
+    {"GOOGLE_CLOUD_QUOTA_PROJECT", Form::kName},
     {"HOME", Form::kPath},
     {"HOST_BOUNDS", Form::kNumbers},
     {"ISTPUVM", Form::kPresence},
@@ -58,29 +47,29 @@ inline constexpr auto kVariables = std::to_array<VariableRow>({
     {"ORBAX_PROMETHEUS_PORT", Form::kNumbers},
     {"PYGRAIN_PROMETHEUS_PORT", Form::kNumbers},
     {"STORAGE_EMULATOR_HOST", Form::kUrl},
-    {"TPU_ACCELERATOR_TYPE", Form::kWords},
+    {"TPU_ACCELERATOR_TYPE", Form::kType},
     {"TPU_API_DISCOVERY_URL", Form::kUrl},
     {"TPU_CHIPS_PER_HOST_BOUNDS", Form::kNumbers},
     {"TPU_CHIPS_PER_PROCESS_BOUNDS", Form::kNumbers},
     {"TPU_CONFIG", Form::kTpuConfig},
     {"TPU_HOST_BOUNDS", Form::kNumbers},
     {"TPU_LIBRARY_PATH", Form::kPath},
-    {"TPU_LOAD_LIBRARY", Form::kWords},
+    {"TPU_LOAD_LIBRARY", Form::kFlags},
     {"TPU_LOG_DIR", Form::kPath},
     {"TPU_NAME", Form::kTarget},
     {"TPU_PROCESS_ADDRESSES", Form::kAddresses},
     {"TPU_PROCESS_BOUNDS", Form::kNumbers},
     {"TPU_RUNTIME_METRICS_PORTS", Form::kNumbers},
-    {"TPU_SKIP_MDS_QUERY", Form::kWords},
+    {"TPU_SKIP_MDS_QUERY", Form::kFlags},
     {"TPU_TOPOLOGY", Form::kNumbers},
-    {"TPU_TOPOLOGY_WRAP", Form::kWords},
+    {"TPU_TOPOLOGY_WRAP", Form::kFlags},
     {"TPU_VISIBLE_CHIPS", Form::kNumbers},
     {"TPU_VISIBLE_DEVICES", Form::kNumbers},
     {"TPU_VISIBLE_DEVICE_PATHS", Form::kNodePaths},
     {"TPU_WORKER_HOSTNAMES", Form::kAddresses},
     {"TPU_WORKER_ID", Form::kNumbers},
     {"VIRTUAL_ENV", Form::kPath},
-    {"WRAP", Form::kWords},
+    {"WRAP", Form::kFlags},
     {"XRT_TPU_CONFIG", Form::kAddresses},
 });
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/strings/str_replace.h"
 #include "base/limits.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -18,9 +19,8 @@ absl::Status TooManyChips(std::string_view text) {
 }
 
 absl::StatusOr<Extent> ParseExtent(std::string_view text) {
-  std::string plain(text);
-  for (size_t at = 0; (at = plain.find("×", at)) != std::string::npos;)
-    plain.replace(at, std::string_view("×").size(), "x");
+  const std::string plain =
+      absl::StrReplaceAll(std::string(text), {{"×", "x"}});
   const auto sides = SplitList(plain, "xX,");
   const bool has_core_axis = sides.size() == 4 && Contains(text, ",");
   Extent extent = {1, 1, 1};

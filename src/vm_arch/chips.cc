@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,8 +39,12 @@ std::optional<std::string> LinkName(System& system, const std::string& path) {
   return std::string(Basename(*target));
 }
 
+// The nodes of the accel driver, by PCI address. Read when first needed.
+using AccelNodes = std::optional<std::map<std::string, std::string>>;
+
 std::optional<std::string> FindNode(System& system, const std::string& folder,
-                                    const PciFunction& function) {
+                                    const PciFunction& function,
+                                    AccelNodes& accel) {
   // Sandboxes such as gVisor show the group but not the driver. A chip on the
   // accel driver may have a group too, so the group alone decides nothing.
   const bool on_vfio = function.driver.value_or("").starts_with("vfio");
@@ -52,16 +57,22 @@ std::optional<std::string> FindNode(System& system, const std::string& folder,
   if (const Strings own = system.ListFolder(folder + "/accel", {});
       !own.empty())
     return "/dev/" + own.front();
-  for (const std::string& name : system.ListFolder("/sys/class/accel", {})) {
-    if (LinkName(system, Format("/sys/class/accel/{}/device", name)) ==
-        function.address)
-      return "/dev/" + name;
+  if (!accel) {
+    accel.emplace();
+    for (const std::string& name : system.ListFolder("/sys/class/accel", {}))
+      accel->emplace(
+          LinkName(system, Format("/sys/class/accel/{}/device", name))
+              .value_or(""),
+          "/dev/" + name);
   }
-  return std::nullopt;
+  const auto found = accel->find(function.address);
+  if (found == accel->end()) return std::nullopt;
+  return found->second;
 }
 
 std::optional<PciFunction> ReadTpuFunction(System& system,
-                                           const std::string& address) {
+                                           const std::string& address,
+                                           AccelNodes& accel) {
   const std::string folder = Format("{}/{}", kPciDevices, address);
   if (ReadPciId(system, folder + "/vendor") != kGooglePciVendor)
     return std::nullopt;
@@ -69,7 +80,7 @@ std::optional<PciFunction> ReadTpuFunction(System& system,
                        .device = ReadPciId(system, folder + "/device")};
   if (IsOtherGooglePciDevice(function.device)) return std::nullopt;
   function.driver = LinkName(system, folder + "/driver");
-  function.node = FindNode(system, folder, function);
+  function.node = FindNode(system, folder, function, accel);
   // An unknown Google device that was handed to user space is a future TPU.
   if (!IsTpuPciDevice(function.device) && !function.node) return std::nullopt;
   function.generation = GenerationOfPciId(function.device, 0);
@@ -139,9 +150,12 @@ int LocalChips::Accelerators(const Generation* known_as) const {
 }
 
 LocalChips ScanChips(System& system) {
+  constexpr size_t kMostFunctions = 64;  // Eight times the largest host's.
   std::vector<PciFunction> functions;
+  AccelNodes accel;
   for (const std::string& address : system.ListFolder(kPciDevices, {})) {
-    if (auto function = ReadTpuFunction(system, address))
+    if (functions.size() == kMostFunctions) break;
+    if (auto function = ReadTpuFunction(system, address, accel))
       functions.push_back(*std::move(function));
   }
   LocalChips local = GroupIntoChips(system, functions);

@@ -37,7 +37,8 @@ def test_bad_usage_exits_2_and_says_why(make_host, line, words):
     assert error["code"] == "INVALID_ARGUMENT"
     assert words in error["message"]
     plain = host.tpu_info(*line.split(), status=2)
-    assert (plain.stdout, plain.stderr) == ("", f"tpu-info: {error['message']}\n")
+    assert plain.stdout == ("false\n" if line.startswith("env") else "")
+    assert plain.stderr == f"tpu-info: {error['message']}\n"
 
 
 def test_help_has_examples_and_fits(make_host):

@@ -85,4 +85,4 @@ def test_doctor_reads_packages_without_importing_them(make_host):
         "- libtpu version: 0.0.23",
         "- accelerator type: v5e",
     ]
-    assert "/absent" in host.error("doctor", "--python", "/absent")["message"]
+    assert "--python" in host.error("doctor", "--python", "/absent")["message"]

@@ -158,7 +158,7 @@ def test_every_missing_metric_says_why(host):
     assert all(why.values())
     assert "No job" in why["hbm_usage"]
     assert "ENABLE_PYGRAIN_PROMETHEUS_TELEMETRY" in why["pygrain_dataset_next_duration"]
-    assert "No module named 'libtpu'" in why["tensorcore_utilization"]
+    assert "ModuleNotFoundError" in why["tensorcore_utilization"]
 
 
 @pytest.mark.parametrize(

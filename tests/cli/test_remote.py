@@ -91,7 +91,7 @@ def test_tensorflow_drives_a_vm_pod_through_its_workers(cloud, make_host, closin
     [
         ([], "NOT_FOUND", "us-central1-c", 2),
         ([403], "PERMISSION_DENIED", "cloud-platform", 1),
-        ([500], "INTERNAL", "500", 1),
+        ([500] * 5, "INTERNAL", "500", 5),
         ([401, 401], "UNAUTHENTICATED", "401", 2),
     ],
 )
@@ -113,5 +113,5 @@ def test_the_api_is_reached_through_the_proxy(cloud, closing):
     proxy = closing(HttpServer(lambda _: (403, "")))
     env = {"https_proxy": proxy.url, "CLOUDSDK_API_ENDPOINT_OVERRIDES_TPU": "https://api.test/"}
     assert "through the proxy" in host.error("--tpu", "n", env=env)["message"]
-    assert [request.method for request in proxy.requests] == ["CONNECT"]
+    assert {request.method for request in proxy.requests} == {"CONNECT"}
     assert "authorization" not in proxy.requests[0].headers

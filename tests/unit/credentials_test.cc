@@ -59,7 +59,7 @@ TEST_CASE("Credentials are searched for in order") {
   CHECK(Must(found({{"GOOGLE_APPLICATION_CREDENTIALS", "/named.json"}})).path ==
         "/named.json");
   CHECK(FailsWith(found({{"GOOGLE_APPLICATION_CREDENTIALS", "/absent.json"}}),
-                  Code::kInvalidArgument, "/absent.json"));
+                  Code::kInvalidArgument, "no file at that path"));
   for (const std::string& path : order) {
     CHECK(Must(found({})).path == path);
     files.erase(path);

@@ -60,11 +60,10 @@ std::string HttpReply(int status, std::string_view body) {
 }
 
 TEST_CASE("Only what is retryable is retried") {
-  constexpr std::array kRetryable = {503};
   const CannedServer server(
       {HttpReply(503, ""), HttpReply(404, "gone"), HttpReply(200, "later")});
-  const HttpResponse reply = Must(FetchWithRetry(
-      *NewLiveSystem(), {.url = server.url()}, Seconds(30), kRetryable));
+  const HttpResponse reply = Must(
+      FetchWithRetry(*NewLiveSystem(), {.url = server.url()}, Seconds(30)));
   CHECK(reply.body == "gone");
   CHECK(reply.headers == Variables{{"etag", "e"}});
 }

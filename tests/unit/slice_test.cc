@@ -121,6 +121,15 @@ TEST_CASE("Hardware beats the environment, which beats the metadata") {
   CHECK(smaller.findings.empty());
 }
 
+TEST_CASE("The worked example of the architecture page") {
+  const Tpu tpu = Resolved(HostOf(
+      "v4-32", {{"TPU_ACCELERATOR_TYPE", "v6e-16"}, {"TPU_WORKER_ID", "3"}}));
+  CHECK(tpu.accelerator_type == "v4-32");
+  CHECK(tpu.launch.rank == 3);
+  REQUIRE(tpu.findings.size() == 1);
+  CHECK(tpu.findings[0].command == "unset TPU_ACCELERATOR_TYPE");
+}
+
 TEST_CASE("A value that cannot be right is set aside with a finding") {
   const auto [variable, value, code] =
       GENERATE(table<std::string, std::string, std::string>(

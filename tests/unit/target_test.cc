@@ -57,7 +57,7 @@ TEST_CASE("Addresses are read as people type them") {
   for (const char* bad : {"grpc://", "grpc://a:99999", "http://a",
                           "grpc://a/../b", "projects/p/nodes/n", "a b"}) {
     CHECK(FailsWith(ParseTarget(bad, "TPU_NAME"), Code::kInvalidArgument,
-                    "TPU_NAME="));
+                    "TPU_NAME"));
   }
   CHECK(FailsWith(TryResolve(Capture{.env = {{"TPU_CONFIG", "{"}}}),
                   Code::kInvalidArgument, "TPU_CONFIG"));

@@ -1,0 +1,167 @@
+"""The library inside a program that forks, takes signals and edits its environment."""
+
+import subprocess
+import sys
+
+import pytest
+
+import tpuresolve
+from support import cloud_overrides, faults
+from support.host import slice_variables
+from support.web import MetadataServer, tpu_attributes
+
+
+@pytest.fixture
+def metadata(closing):
+    return closing(MetadataServer(tpu_attributes("v4-8")))
+
+
+@pytest.fixture
+def host(make_host, metadata):
+    return make_host("v4", env=cloud_overrides(f"localhost:{metadata.port}"))
+
+
+def test_a_fork_just_after_a_watcher_starts_can_use_the_library(host):
+    for _ in range(8):
+        host.python("""
+            import os, signal, tpuresolve
+            tpuresolve.resolve
+            watcher = tpuresolve.PreemptionWatcher()
+            if os.fork() == 0:
+                signal.alarm(30)
+                os._exit(tpuresolve.resolve(timeout=20).accelerator_type != "v4-8")
+            assert os.wait()[1] == 0
+        """)
+
+
+def test_the_core_never_reads_the_live_environment():
+    imported = subprocess.check_output(["nm", "-D", "-u", tpuresolve._native.__file__], text=True)
+    assert "dlopen" in imported
+    assert "getenv" not in imported
+
+
+def test_an_inherited_watcher_hears_the_notice(host, metadata):
+    metadata.set("instance/maintenance-event", "MIGRATE_ON_HOST_MAINTENANCE")
+    host.python("""
+        import os, tpuresolve
+        watcher = tpuresolve.PreemptionWatcher()
+        assert watcher.wait(30)
+        if os.fork() == 0:
+            os._exit(watcher.wait(30) is None)
+        assert os.wait()[1] == 0
+    """)
+
+
+def test_a_child_inherits_no_descriptor(host):
+    host.write(
+        host.site_packages / "libtpu/sdk/tpumonitoring.py",
+        "import os\n"
+        "def get_metric(name): return get_metric\n"
+        "get_metric.data = lambda: [int(os.path.exists('/proc/self/fd/77'))]",
+    )
+    output = host.python(f"""
+        import os, tpuresolve
+        os.dup2(os.open("/dev/accel0", os.O_RDONLY), 77)
+        python = "{host.root}/venv/bin/python"
+        print(tpuresolve.metric("tensorcore_utilization", python=python).rows[0]["value"])
+    """)
+    assert output == "0.0\n"
+
+
+def test_a_failed_child_is_a_failure_with_sigchld_ignored(host):
+    host.write(host.site_packages / "libtpu/__init__.py", "import os; os._exit(3)")
+    output = host.python(f"""
+        import signal, tpuresolve
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        python = "{host.root}/venv/bin/python"
+        print(tpuresolve.metric("tensorcore_utilization", python=python).unavailable)
+    """)
+    assert "ended without an answer" in output
+
+
+def test_another_thread_may_edit_the_environment(host):
+    host.python(
+        """
+        import os, sys, threading, tpuresolve
+        sys.setswitchinterval(1e-4)
+        def edit():
+            for number in range(3000):
+                os.environ[f"VARIABLE_{number}"] = "x"
+        for _ in range(3):
+            editor = threading.Thread(target=edit)
+            editor.start()
+            while editor.is_alive():
+                assert tpuresolve.resolve().accelerator_type == "v4-8"
+            for number in range(3000):
+                del os.environ[f"VARIABLE_{number}"]
+        """,
+        env=slice_variables("v4-8") | {"MALLOC_PERTURB_": "165"},
+    )
+
+
+def test_a_blocked_signal_is_left_to_the_program(host):
+    host.python("""
+        import os, signal, time, tpuresolve
+        watcher = tpuresolve.PreemptionWatcher()
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(0.2)
+        assert signal.sigwait({signal.SIGTERM}) == signal.SIGTERM
+    """)
+
+
+def test_stalled_look_ups_do_not_pile_up(host, closing):
+    closing(faults.silent_name_server())
+    threads = host.python("""
+        import contextlib, os, tpuresolve
+        for call in range(8):
+            with contextlib.suppress(tpuresolve.TpuResolveError):
+                workers = ",".join(f"w{call}-{number}.test" for number in range(64))
+                tpuresolve.resolve(workers, timeout=0.1)
+        print(len(os.listdir("/proc/self/task")))
+    """)
+    assert 64 < int(threads) <= 129
+
+
+def test_a_watcher_with_a_callback_prints_nothing(host, metadata):
+    del metadata.values["instance/preempted"]
+    source = """import time, tpuresolve
+watcher = tpuresolve.PreemptionWatcher(print)
+while not watcher.problem: time.sleep(0.02)
+time.sleep(0.3)"""
+    result = host.run(sys.executable, "-c", source)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+def test_a_watcher_outlasts_a_server_that_is_down_at_first(make_host, closing):
+    host = make_host("v4", env=cloud_overrides("127.0.0.1:8098"))
+    source = """import time, tpuresolve
+watcher = tpuresolve.PreemptionWatcher()
+time.sleep(11.5); print(bool(watcher.problem), flush=True); print(watcher.wait(60).kind)"""
+    process = host.start(sys.executable, "-c", source)
+    assert process.stdout.readline() == "True\n"
+    closing(MetadataServer(port=8098)).set("instance/preempted", "TRUE")
+    assert process.communicate(timeout=90)[0] == "preempted\n"
+
+
+def test_out_of_descriptors_is_an_error_that_passes(host):
+    host.python("""
+        import os, resource, tpuresolve
+        tpuresolve.resolve(simulate="v4-8")
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+        held = []
+        try:
+            while True:
+                held.append(os.open("/dev/null", 0))
+        except OSError:
+            pass
+        assert tpuresolve.is_available()
+        try:
+            raise SystemExit(tpuresolve.resolve().architecture)
+        except tpuresolve.TpuResolveError as error:
+            assert error.code == "RESOURCE_EXHAUSTED"
+        while held:
+            os.close(held.pop())
+            assert tpuresolve.resolve().architecture == "tpu_vm"
+        assert tpuresolve.resolve().accelerator_type == "v4-8"
+    """)
