@@ -5,6 +5,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "tpuresolve/options.h"
@@ -19,8 +20,18 @@ struct DoctorOptions {
   // Also look up, and connect to, every worker of the slice. A refusal is a
   // healthy idle host. Ends within two timeouts, however many there are.
   bool slice = false;
+  // Left as it is, this is the port of the installed JAX: 8476 before 0.8.1.
   int port = kCoordinatorPort;
+  bool exact_port = false;  // Try `port` even if it is the default.
+
+  // The codes of findings that are to count only as info.
+  std::vector<std::string> ignore{};
+  bool strict = false;  // Warnings fail too.
 };
+
+// Applies `ignore` and `strict` to the findings, and sets Tpu::passed. Doctor()
+// has done so; call it again after adding findings.
+absl::Status Judge(const DoctorOptions& doctor, Tpu& tpu);
 
 // The whole report, with every check run. Findings come gravest first.
 absl::StatusOr<Tpu> Doctor(const Options& options = {},

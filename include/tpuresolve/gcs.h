@@ -26,6 +26,10 @@ struct GcsAccess {
   std::optional<bool> write;
   std::vector<std::string> gcs_devices;
   std::vector<Finding> findings;
+  // The account with which a TPU Node's own workers reach the bucket.
+  std::optional<std::string> worker_identity{};
+  // The project that pays, where the bucket is Requester Pays.
+  std::optional<std::string> user_project{};
 };
 
 // `url` is "gs://bucket[/path]", a bare bucket name, or empty. No object is

@@ -23,7 +23,7 @@ absl::StatusOr<Engine> ParseEngine(std::string_view name);
 
 struct LaunchOptions {
   Engine engine = Engine::kNone;
-  // Run one process alone on these chips, counted as in TPU_VISIBLE_CHIPS.
+  // Run alone on these chips, counted as in Tpu::chips.
   std::vector<int> chips{};
   // Run this host of a pod alone.
   bool this_host = false;
@@ -37,6 +37,8 @@ struct LaunchSettings {
   std::string coordinator_address;
   int num_processes = 1;
   int process_id = 0;
+  std::vector<std::string> unset{};  // Variables that must be removed.
+  std::vector<Finding> findings{};   // Risks of these settings.
 };
 
 // Pure. kInvalidArgument for chips that form no grid, listing those that do;

@@ -16,8 +16,9 @@ namespace tpuresolve::inline v1 {
 
 enum class Architecture {
   kNone,
-  kTpuVm,    // Chips attached to the machines that run the program.
-  kTpuNode,  // Chips behind remote TensorFlow workers.
+  kTpuVm,     // Chips attached to the machines that run the program.
+  kTpuNode,   // Chips behind remote TensorFlow workers.
+  kPathways,  // Chips behind a Pathways proxy, which one JAX client drives.
 };
 
 enum class Severity {
@@ -53,7 +54,11 @@ struct Holder {
   std::optional<int64_t> age_seconds;
   std::optional<std::string> container;  // The first 12 digits of its id.
   std::string relation;                  // "self", "parent" or "other".
-  std::string evidence;                  // "device" or "lock".
+  // "device": it has `nodes` open. "lock": it has libtpu's lock. "vfio": it has
+  // some VFIO device open or mapped, and this chip is busy with no other
+  // holder.
+  std::string evidence;
+  std::vector<std::string> nodes{};
 
   bool operator==(const Holder&) const = default;
 };
@@ -69,6 +74,12 @@ struct Chip {
   bool present = false;    // Its nodes exist.
   bool available = false;  // Present, and no variable hides it. May be busy.
   std::vector<Holder> holders;
+  // Whether anyone has it open. Unset where that cannot be known, and where
+  // holders were not looked at.
+  std::optional<bool> busy{};
+  // The nodes that this process would use: on 7x, perhaps one of the two.
+  std::vector<std::string> available_nodes{};
+  std::vector<int> cpus{};  // Those nearest to it; empty if not known.
 };
 
 // Devices are what frameworks count: cores on v2, v3 and 7x, else chips.
@@ -91,6 +102,10 @@ struct Launch {
   std::optional<int> rank;
   std::optional<int> world_size;
   std::optional<std::string> coordinator_host;
+  // Set for a job on several hosts that uses only a part of its slice: the
+  // host of each of its processes, and its own shape.
+  std::vector<std::string> hosts{};
+  std::optional<std::string> topology{};
 };
 
 struct DeviceUsage {
@@ -174,6 +189,13 @@ struct Tpu {
   // What was looked at, such as "holders" or "packages". Of anything else, the
   // lack of a finding says nothing.
   std::vector<std::string> checked{};
+  std::optional<bool> passed{};   // Doctor()'s verdict.
+  std::optional<bool> twisted{};  // Whether the slice is a twisted torus.
+
+  // Of a TPU found by name: "node", "queued_resource", "instance" or
+  // "instance_group", and the shell line that logs in to it.
+  std::optional<std::string> kind{};
+  std::optional<std::string> ssh_command{};
 };
 
 }  // namespace tpuresolve::inline v1

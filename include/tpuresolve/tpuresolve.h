@@ -6,6 +6,7 @@
 #include "tpuresolve/capture.h"
 #include "tpuresolve/device_name.h"
 #include "tpuresolve/doctor.h"
+#include "tpuresolve/explain.h"
 #include "tpuresolve/gcs.h"
 #include "tpuresolve/launch.h"
 #include "tpuresolve/monitor.h"

@@ -108,5 +108,10 @@ NB_MODULE(_native, module) {
   nanobind::set_leak_warnings(false);
   module.attr("VERSION") = TPURESOLVE_VERSION;
   tpuresolve::BindReports(module);
+  tpuresolve::BindDoctor(module);
+  tpuresolve::BindLaunch(module);
+  tpuresolve::BindMonitor(module);
+  tpuresolve::BindTopology(module);
+  tpuresolve::BindWaiting(module);
   tpuresolve::BindClient(module);
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "base/json_fields.h"
 #include "nanobind/nanobind.h"
 #include "nanobind/stl/optional.h"
 #include "nanobind/stl/pair.h"
@@ -18,6 +19,9 @@
 namespace tpuresolve::inline v1 {
 
 namespace nb = nanobind;
+
+using Text = const std::string&;
+using Keywords = const nb::dict&;
 
 struct SharedTokens {
   std::shared_ptr<TokenCache> cache = NewTokenCache();
@@ -54,7 +58,38 @@ auto WithOptions(const nb::dict& keywords, Call call) {
   return Unlocked([&] { return call(options); });
 }
 
+// Results cross as the JSON that tpu-info prints.
+template <typename Value>
+absl::StatusOr<std::string> AsJson(const absl::StatusOr<Value>& value) {
+  RETURN_IF_ERROR(value.status());
+  return ToJson(*value);
+}
+
+template <typename Value>
+absl::StatusOr<Value> FromJson(std::string_view text) {
+  ASSIGN_OR_RETURN(const Json json, ParseJsonObject(text));
+  return Decode<Value>(json);
+}
+
+// Defines name(json, form), which draws a result as "text" or as "html".
+template <typename Value>
+void BindRenderer(nb::module_& module, const char* name,
+                  absl::StatusOr<Value> (*read)(std::string_view)) {
+  module.def(name, [read](Text json, Text form) {
+    return Unlocked([&]() -> absl::StatusOr<std::string> {
+      ASSIGN_OR_RETURN(const Value value, read(json));
+      return form == "html" ? ToHtml(value) : ToText(value);
+    });
+  });
+}
+
+// Each is a file of this folder.
 void BindReports(nb::module_& module);
+void BindDoctor(nb::module_& module);
+void BindLaunch(nb::module_& module);
+void BindMonitor(nb::module_& module);
+void BindTopology(nb::module_& module);
+void BindWaiting(nb::module_& module);
 void BindClient(nb::module_& module);
 
 }  // namespace tpuresolve::inline v1

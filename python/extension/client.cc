@@ -85,12 +85,16 @@ void BindNodes(nb::module_& module) {
   module.def("ready_addresses",
              [](const std::string& json) -> std::optional<Strings> {
                const Node node = NodeFromJson(json);
-               if (!node.IsReady()) return std::nullopt;
+               if (!node.IsUp()) return std::nullopt;
                Strings addresses;
                for (const Address& endpoint : node.endpoints)
                  addresses.push_back(ToString(endpoint));
                return addresses;
              });
+  module.def("is_healthy", [](const std::string& json) {
+    const Node node = NodeFromJson(json);
+    return node.health == "HEALTHY" || (node.IsUp() && !node.IsUnhealthy());
+  });
   module.def("is_recoverable", [](const std::string& json, double unix_time,
                                   const Strings& fatal_symptoms) {
     return NodeFromJson(json).IsRecoverable(Seconds(unix_time), fatal_symptoms);

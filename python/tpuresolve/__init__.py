@@ -16,31 +16,15 @@ from tpuresolve._resolver import TPUClusterResolver
 # Importing `typing` alone would double the time that this import takes.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tpuresolve._api import (
-        capture,
-        doctor,
-        gcs,
-        inspect,
-        launch,
-        metric,
-        metric_names,
-        resolve,
-        topology,
-        wait,
-    )
+    from tpuresolve._api import capture, inspect, resolve
+    from tpuresolve._doctor import Diagnosis, Explanation, doctor, explain
+    from tpuresolve._gcs import GcsAccess, gcs
+    from tpuresolve._launch import LaunchSettings, launch
+    from tpuresolve._metrics import MetricTable, metric, metric_names
     from tpuresolve._tensorflow import GcsSetup, configure_gcs, hide_tpu
-    from tpuresolve._values import (
-        Chip,
-        Device,
-        DeviceUsage,
-        Finding,
-        GcsAccess,
-        Holder,
-        LaunchSettings,
-        MetricTable,
-        Topology,
-        Tpu,
-    )
+    from tpuresolve._topology import Device, Topology, topology
+    from tpuresolve._values import Chip, DeviceUsage, Finding, Holder, Tpu
+    from tpuresolve._wait import wait
     from tpuresolve._watcher import Interruption, PreemptionWatcher
 
 __version__: str = _native.VERSION
@@ -51,6 +35,8 @@ __all__ = [
     "ClusterSpec",
     "Device",
     "DeviceUsage",
+    "Diagnosis",
+    "Explanation",
     "Finding",
     "GcsAccess",
     "GcsSetup",
@@ -67,6 +53,7 @@ __all__ = [
     "capture",
     "configure_gcs",
     "doctor",
+    "explain",
     "gcs",
     "hide_tpu",
     "inspect",
@@ -85,15 +72,27 @@ def is_available() -> bool:
     return _native.is_available({})
 
 
+# The rest of __all__ is imported on first use, from the first of these that has it.
+_LAZY_MODULES = (
+    "_api",
+    "_values",
+    "_doctor",
+    "_gcs",
+    "_launch",
+    "_metrics",
+    "_topology",
+    "_wait",
+    "_watcher",
+    "_tensorflow",
+)
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name in __all__:
-            from tpuresolve import _api, _tensorflow, _values, _watcher
-
-            for module in (_api, _tensorflow, _values, _watcher):
-                if hasattr(module, name):
-                    return globals().setdefault(name, getattr(module, name))
+        for module_name in _LAZY_MODULES if name in __all__ else ():
+            module = __import__(f"tpuresolve.{module_name}", fromlist=[name])
+            if hasattr(module, name):
+                return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

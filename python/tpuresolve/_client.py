@@ -139,7 +139,7 @@ class Client:
         return _native.is_recoverable(json.dumps(self._node()), time.time(), fatal)
 
     def wait_for_healthy(self, timeout_s: float = 1200, interval: float = 30) -> None:
-        """Polls until the node is HEALTHY or, without the API, until the TPU is ready."""
+        """Polls until the node is healthy or, without the API, until the TPU is ready."""
         timed_out = f'Timed out waiting for TPU "{self._tpu}" to become healthy'
         if not self._use_api:
             try:
@@ -148,7 +148,9 @@ class Client:
                 raise RuntimeError(f"{timed_out}: {error}") from error
             return
         end = time.time() + timeout_s
-        while self.health() != "HEALTHY":
+        import json
+
+        while not _native.is_healthy(json.dumps(self._node())):
             if time.time() + interval > end:
                 raise RuntimeError(timed_out)
             time.sleep(interval)

@@ -1,46 +1,14 @@
 """Results: the keys of `tpu-info --json` as typed, immutable attributes."""
 
-import dataclasses
-import json
-import typing
-from dataclasses import dataclass
-from functools import cache
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from tpuresolve import _native
-
-T = TypeVar("T")
-
-
-@cache
-def _field_types(kind: type) -> dict[str, Any]:
-    return typing.get_type_hints(kind)
-
-
-def _build(kind: Any, value: Any) -> Any:
-    if value is None:
-        return None
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return kind(**{name: _build(of, value[name]) for name, of in _field_types(kind).items()})
-    if typing.get_origin(kind) is list:
-        return [_build(typing.get_args(kind)[0], item) for item in value]
-    return value
-
-
-def decode(kind: type[T], value: Any) -> T:
-    """Builds `kind` from parsed JSON."""
-    return typing.cast(T, _build(kind, value))
+from tpuresolve._value import Drawn, Value
 
 
 @dataclass(frozen=True)
-class _Value:
-    def to_dict(self) -> dict[str, Any]:
-        """The same as plain data, as `tpu-info --json` prints it."""
-        return dataclasses.asdict(self)
-
-
-@dataclass(frozen=True)
-class Finding(_Value):
+class Finding(Value):
     """Something worth knowing. Above "info" it has a fix, which is never run for you."""
 
     code: str
@@ -53,7 +21,7 @@ class Finding(_Value):
 
 
 @dataclass(frozen=True)
-class Holder(_Value):
+class Holder(Value):
     """A process that has a chip open or holds libtpu's lock."""
 
     pid: int
@@ -62,11 +30,12 @@ class Holder(_Value):
     age_seconds: int | None
     container: str | None
     relation: Literal["self", "parent", "other"]
-    evidence: Literal["device", "lock"]
+    evidence: Literal["device", "lock", "vfio"]
+    nodes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Chip(_Value):
+class Chip(Value):
     """A chip on this host. `available` means that this process would get it, busy or not."""
 
     pci_address: str
@@ -77,10 +46,13 @@ class Chip(_Value):
     present: bool
     available: bool
     holders: list[Holder]
+    busy: bool | None = None
+    available_nodes: list[str] = field(default_factory=list)
+    cpus: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class HostCounts(_Value):
+class HostCounts(Value):
     """What one host has. Devices are what frameworks count."""
 
     chips: int | None
@@ -96,16 +68,18 @@ class SliceCounts(HostCounts):
 
 
 @dataclass(frozen=True)
-class Launch(_Value):
+class Launch(Value):
     """This process's place in a job. The rank is not JAX's process index."""
 
     rank: int | None
     world_size: int | None
     coordinator_host: str | None
+    hosts: list[str] = field(default_factory=list)
+    topology: str | None = None
 
 
 @dataclass(frozen=True)
-class DeviceUsage(_Value):
+class DeviceUsage(Value):
     """Memory and duty cycle, by the runtime's slice-wide device id."""
 
     device_id: int
@@ -115,7 +89,7 @@ class DeviceUsage(_Value):
 
 
 @dataclass(frozen=True)
-class RemoteDevice(_Value):
+class RemoteDevice(Value):
     """A device of a remote worker, named as the client will see it."""
 
     name: str
@@ -124,7 +98,7 @@ class RemoteDevice(_Value):
 
 
 @dataclass(frozen=True)
-class RemoteWorker(_Value):
+class RemoteWorker(Value):
     """A remote TensorFlow worker's devices, or why it did not answer."""
 
     address: str
@@ -133,12 +107,12 @@ class RemoteWorker(_Value):
 
 
 @dataclass(frozen=True)
-class Tpu(_Value):
+class Tpu(Drawn):
     """The report. An unknown fact is None, and `sources` says what gave the rest."""
 
     schema: int
     simulated: bool
-    architecture: Literal["tpu_vm", "tpu_node", "none"]
+    architecture: Literal["tpu_vm", "tpu_node", "pathways", "none"]
     local: bool
     platform: Literal["gce", "gke", "colab", "kaggle"] | None
     name: str | None
@@ -171,102 +145,11 @@ class Tpu(_Value):
     sources: dict[str, str]
     findings: list[Finding]
     narrowed_by: str | None = None
-    checked: list[str] = dataclasses.field(default_factory=list)
+    checked: list[str] = field(default_factory=list)
 
-    def __str__(self) -> str:
-        return _native.render_report(json.dumps(self.to_dict()), "text")
+    passed: bool | None = None
+    twisted: bool | None = None
+    kind: Literal["node", "queued_resource", "instance", "instance_group"] | None = None
+    ssh_command: str | None = None
 
-    def _repr_html_(self) -> str:
-        return _native.render_report(json.dumps(self.to_dict()), "html")
-
-
-@dataclass(frozen=True)
-class Device(_Value):
-    """A device's place in the slice. `host` numbers blocks of chips, not workers."""
-
-    id: int
-    coords: list[int]
-    core_on_chip: int
-    host: int
-
-
-@dataclass(frozen=True)
-class Topology(_Value):
-    """The shape of a slice. It draws itself in a notebook."""
-
-    schema: int
-    generation: str
-    accelerator_type: str
-    topology: str
-    wrap: list[bool]
-    chip_bounds: list[int]
-    chips_per_host_bounds: list[int]
-    host_bounds: list[int]
-    devices_per_chip: int
-    host: HostCounts
-    slice: SliceCounts
-    devices: list[Device] = dataclasses.field(repr=False)
-
-    def to_svg(self) -> str:
-        """A picture of the chips, hosts and links, for light and dark backgrounds."""
-        return self._render("svg").decode()
-
-    def to_proto(self) -> bytes:
-        """A nominal layout for `tf.tpu.experimental.Topology(serialized=...)`."""
-        return self._render("proto")
-
-    def __str__(self) -> str:
-        return self._render("text").decode()
-
-    def _repr_html_(self) -> str:
-        return self.to_svg()
-
-    def _render(self, form: Literal["svg", "proto", "text"]) -> bytes:
-        shape = dataclasses.replace(self, devices=[]).to_dict()
-        return _native.render_topology(json.dumps(shape), form)
-
-
-@dataclass(frozen=True)
-class GcsAccess(_Value):
-    """Who will reach Cloud Storage, and whether IAM and the VM's scopes let them."""
-
-    schema: int
-    identity: str | None
-    source: Literal["file", "metadata", "token"]
-    credentials_file: str | None
-    credentials_type: str | None
-    bucket: str | None
-    read: bool | None
-    write: bool | None
-    gcs_devices: list[str]
-    findings: list[Finding]
-
-
-@dataclass(frozen=True)
-class MetricTable(_Value):
-    """The rows of one metric, or why there are none."""
-
-    name: str
-    units: dict[str, str]
-    rows: list[dict[str, Any]]
-    unavailable: str | None
-
-
-@dataclass(frozen=True)
-class LaunchSettings(_Value):
-    """What starts an engine on this host. Put `env` in `os.environ` before importing it."""
-
-    schema: int
-    env: dict[str, str]
-    coordinator_address: str
-    num_processes: int
-    process_id: int
-
-    @property
-    def jax_arguments(self) -> dict[str, Any]:
-        """For `jax.distributed.initialize(**settings.jax_arguments)`."""
-        return {
-            "coordinator_address": self.coordinator_address,
-            "num_processes": self.num_processes,
-            "process_id": self.process_id,
-        }
+    _renderer = _native.render_report

@@ -1,8 +1,7 @@
 """Testing sharding code without a TPU."""
 
-from tpuresolve._api import topology
 from tpuresolve._errors import TpuResolveError
-from tpuresolve._values import Topology
+from tpuresolve._topology import Topology, topology
 
 
 def simulate_jax_devices(accelerator_type: str) -> Topology:

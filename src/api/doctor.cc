@@ -3,19 +3,49 @@
 #include <map>
 #include <string>
 
+#include "base/suggest.h"
 #include "capture/open_session.h"
 #include "doctor/examine.h"
 #include "resolver/host_report.h"
 
 namespace tpuresolve::inline v1 {
 
+absl::Status Judge(const DoctorOptions& doctor, Tpu& tpu) {
+  Strings codes;
+  for (const FindingKind& kind : kFindingKinds) codes.emplace_back(kind.code);
+  const std::string listed = Join(doctor.ignore);
+  for (const std::string_view typed : SplitList(listed, ", ")) {
+    const std::string code = Lower(typed);
+    if (std::ranges::count(codes, code) == 0) {
+      return WithCause(Cause::kArgument,
+                       Invalid("There is no finding \"{}\" to ignore. "
+                               "{}`tpu-info doctor` shows each finding's code.",
+                               Excerpt(typed), DidYouMean(code, codes)));
+    }
+    for (Finding& finding : tpu.findings) {
+      if (finding.code == code && finding.severity != Severity::kInfo)
+        finding = AsInfo(std::move(finding), Format("({} is ignored.)", code));
+    }
+  }
+  SortFindings(tpu.findings);
+  const Severity failing =
+      doctor.strict ? Severity::kWarning : Severity::kError;
+  tpu.passed = tpu.findings.empty() || tpu.findings.front().severity < failing;
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Tpu> Doctor(const Options& options,
                            const DoctorOptions& doctor) {
+  Tpu tpu;
+  // A mistyped code is told before anything is looked at.
+  RETURN_IF_ERROR(Judge(doctor, tpu));
   ASSIGN_OR_RETURN(const Host host,
                    WithSession(options, [&](const Session& session) {
                      return Examine(session, doctor);
                    }));
-  return MakeReport(host);
+  tpu = MakeReport(host);
+  RETURN_IF_ERROR(Judge(doctor, tpu));
+  return tpu;
 }
 
 absl::StatusOr<std::map<std::string, std::string>> InstalledPackages(

@@ -11,6 +11,37 @@
 
 namespace tpuresolve::inline v1 {
 
+namespace {
+
+void NoteWorkerIdentity(const Host& host, GcsAccess& access) {
+  const std::optional<Node>& node = host.remote->node;
+  if (node && !node->service_account.empty())
+    access.worker_identity = node->service_account;
+  if (access.worker_identity && access.worker_identity == access.identity)
+    return;
+  Fix fix = Advice(
+      "Send your credentials to the workers with "
+      "tpuresolve.configure_gcs(resolver), or give "
+      "their account access to the bucket.");
+  if (access.worker_identity && access.bucket) {
+    fix = {Format("gcloud storage buckets add-iam-policy-binding gs://{} "
+                  "--member={} --role=roles/storage.objectUser",
+                  *access.bucket,
+                  ShellQuote("serviceAccount:" + *access.worker_identity)),
+           "Or send your own credentials to the workers with "
+           "tpuresolve.configure_gcs(resolver)."};
+  }
+  access.findings.push_back(MakeFinding(
+      "gcs-worker-identity",
+      Format("This TPU Node's workers read and write Cloud Storage as {}, "
+             "whose rights were not checked.",
+             access.worker_identity.value_or("their own service account")),
+      fix));
+  SortFindings(access.findings);
+}
+
+}  // namespace
+
 absl::StatusOr<GcsAccess> CheckGcs(std::string_view url,
                                    const Options& options) {
   ASSIGN_OR_RETURN(const std::string bucket, BlamingArgument(ParseBucket(url)));
@@ -21,6 +52,8 @@ absl::StatusOr<GcsAccess> CheckGcs(std::string_view url,
         if (IsRemote(host.target))
           RETURN_IF_ERROR(ResolveRemote(session, Dial::kNo, host));
         access.gcs_devices = MakeReport(host).gcs_devices;
+        if (host.architecture == Architecture::kTpuNode)
+          NoteWorkerIdentity(host, access);
         return access;
       });
 }

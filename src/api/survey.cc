@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/findings.h"
 #include "capture/open_session.h"
 #include "survey/saved_reports.h"
 #include "survey/ssh.h"
@@ -29,6 +30,7 @@ absl::StatusOr<Tpu> SurveyOverSsh(Tpu tpu, const SshOptions& ssh,
   tpu.findings.insert(tpu.findings.end(), comparison.findings.begin(),
                       comparison.findings.end());
   SortFindings(tpu.findings);
+  if (HasError(tpu.findings)) tpu.passed = false;
   return tpu;
 }
 

@@ -10,8 +10,8 @@
 
 namespace tpuresolve::inline v1 {
 
-inline constexpr size_t kLongestLabel =
-    63;  // Of a host name, or of any name in the cloud.
+// Of a host name, or of any name in the cloud.
+inline constexpr size_t kLongestLabel = 63;
 
 struct Address {
   std::string host;  // A name or an IP address, without brackets.

@@ -12,20 +12,21 @@ namespace tpuresolve::inline v1 {
 
 enum class Cause {
   kOther,
-  kArgument,     // The caller's own request is wrong, whatever the host.
-  kRefused,      // Nothing listens at the address.
-  kReset,        // The peer hung up before its reply was whole.
-  kUnresolved,   // The host's name has no address.
-  kServerError,  // The server is there, and answered with a 5xx status.
-  kScope,        // The token lacks an access scope.
-  kApiDisabled,  // The project has not enabled the API.
-  kNotCaptured,  // A replay has no record of the step.
+  kArgument,          // The caller's own request is wrong, whatever the host.
+  kRefused,           // Nothing listens at the address.
+  kReset,             // The peer hung up before its reply was whole.
+  kUnresolved,        // The host's name has no address.
+  kServerError,       // The server is there, and answered with a 5xx status.
+  kScope,             // The token lacks an access scope.
+  kApiDisabled,       // The project has not enabled the API.
+  kMissingParameter,  // An API wants more than it was sent.
+  kNotCaptured,       // A replay has no record of the step.
 };
 
 // As captures spell them.
 inline constexpr auto kCauseNames = std::to_array<std::string_view>(
     {"other", "argument", "refused", "reset", "unresolved", "server_error",
-     "scope", "api_disabled", "not_captured"});
+     "scope", "api_disabled", "missing_parameter", "not_captured"});
 
 absl::Status WithCause(Cause cause, absl::Status status);
 Cause CauseOf(const absl::Status& status);

@@ -48,6 +48,13 @@ Finding AsWarning(Finding finding) {
   return finding;
 }
 
+Finding AsInfo(Finding finding, std::string_view why) {
+  finding.severity = Severity::kInfo;
+  finding.message.append(" ").append(why);
+  SetFix(finding, {});
+  return finding;
+}
+
 void Add(Findings& findings, Finding finding) {
   if (std::ranges::count(findings, finding) == 0)
     findings.push_back(std::move(finding));

@@ -15,8 +15,8 @@ namespace tpuresolve::inline v1 {
 
 using Findings = std::vector<Finding>;
 
-inline constexpr std::array<std::string_view, 3> kArchitectureNames = {
-    "none", "tpu_vm", "tpu_node"};
+inline constexpr std::array<std::string_view, 4> kArchitectureNames = {
+    "none", "tpu_vm", "tpu_node", "pathways"};
 inline constexpr std::array<std::string_view, 3> kSeverityNames = {
     "info", "warning", "error"};
 
@@ -45,6 +45,8 @@ Finding MakeFinding(FindingCode code, std::string message, const Fix& fix = {},
 void SetFix(Finding& finding, const Fix& fix);
 // For an error's code, where the evidence shows only a risk.
 Finding AsWarning(Finding finding);
+// Where nothing can or need be done. The fix is dropped.
+Finding AsInfo(Finding finding, std::string_view why);
 
 // A finding that is already in the list is not added again.
 void Add(Findings& findings, Finding finding);

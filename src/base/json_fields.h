@@ -1,7 +1,7 @@
 // Converts plain structs to and from JSON through one list of their fields:
 //
 //   template <> struct Fields<Launch> {
-//     static void List(auto& value, auto& field) { field("rank", value.rank); }
+//     static void List(auto& value, auto& field) { JSON_FIELD(rank); }
 //   };
 //
 // An enum instead lists its spellings, in order, as Fields<E>::kNames.
@@ -22,6 +22,9 @@ namespace tpuresolve::inline v1 {
 
 template <typename T>
 struct Fields;
+
+// The key is the member's name. Keys are a promise: add, but never rename.
+#define JSON_FIELD(member) field(#member, value.member)
 
 template <typename T>
 concept JsonOptional = requires(T value) {

@@ -73,6 +73,7 @@ struct Fields<Capture> {
   static void List(auto& value, auto& field) {
     field("note", value.note);
     field("simulated", value.simulated);
+    field("evidence_level", value.evidence_level);
     field("target", value.target);
     field("zone", value.zone);
     field("project", value.project);
@@ -85,6 +86,8 @@ struct Fields<Capture> {
     field("users", value.users);
     field("process", value.process);
     field("open_files", value.open_files);
+    field("vfio_mappers", value.vfio_mappers);
+    field("lock_owners", value.lock_owners);
     field("open_ports", value.open_ports);
     field("replies", value.replies);
     field("commands", value.commands);

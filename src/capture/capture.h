@@ -28,6 +28,7 @@ struct Capture {
 
   std::string note;
   bool simulated = false;
+  int evidence_level = 1;
   // The options that it was taken with.
   std::string target;
   std::string zone;
@@ -42,6 +43,8 @@ struct Capture {
   std::map<std::string, std::string> users;  // By uid.
   ProcessInfo process;
   OpenFiles open_files;
+  std::vector<int> vfio_mappers;
+  std::map<std::string, std::optional<int>> lock_owners;  // By path.
   Strings open_ports;
   std::map<std::string, Reply> replies;
   std::map<std::string, CommandResult> commands;

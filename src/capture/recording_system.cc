@@ -20,6 +20,7 @@ class RecordingSystem final : public System {
   RecordingSystem(System& source, Capture& capture)
       : source_(source), capture_(capture) {
     capture_.simulated = source.IsSimulated();
+    capture_.evidence_level = source.EvidenceLevel();
   }
 
   std::optional<std::string> RawEnv(Variable variable) override {
@@ -70,6 +71,17 @@ class RecordingSystem final : public System {
 
   OpenFiles FindOpenFiles(const Strings& paths) override {
     return capture_.open_files = source_.FindOpenFiles(paths);
+  }
+
+  std::vector<int> FindVfioMappers() override {
+    return capture_.vfio_mappers = source_.FindVfioMappers();
+  }
+
+  absl::StatusOr<std::optional<int>> LockOwner(
+      const std::string& path) override {
+    auto owner = source_.LockOwner(path);
+    if (owner.ok()) capture_.lock_owners[path] = *owner;
+    return owner;
   }
 
   std::vector<absl::StatusOr<CommandResult>> Run(
@@ -133,11 +145,13 @@ class RecordingSystem final : public System {
     return result;
   }
   System* OffRecord() override { return source_.OffRecord(); }
+  int EvidenceLevel() const override { return source_.EvidenceLevel(); }
   bool IsSimulated() const override { return source_.IsSimulated(); }
 
  private:
   void NoteFailure(const std::string& key, const absl::Status& status) {
-    if (status.ok() || key.empty()) return;
+    if (status.ok() || key.empty() || CauseOf(status) == Cause::kNotCaptured)
+      return;
     capture_.failures[key] = {absl::StatusCodeToString(status.code()),
                               Message(status), CauseOf(status)};
   }

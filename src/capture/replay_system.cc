@@ -85,6 +85,13 @@ std::optional<FileInfo> ReplaySystem::Stat(const std::string& path) {
   return Recorded(capture_.stats, path);
 }
 
+absl::StatusOr<std::optional<int>> ReplaySystem::LockOwner(
+    const std::string& path) {
+  const auto found = capture_.lock_owners.find(path);
+  if (found == capture_.lock_owners.end()) return NotCaptured();
+  return found->second;
+}
+
 std::string ReplaySystem::UserName(int64_t uid) {
   return Recorded(capture_.users, std::to_string(uid))
       .value_or(std::to_string(uid));

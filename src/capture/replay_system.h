@@ -32,6 +32,9 @@ class ReplaySystem : public System {
   OpenFiles FindOpenFiles(const Strings&) override {
     return capture_.open_files;
   }
+  std::vector<int> FindVfioMappers() override { return capture_.vfio_mappers; }
+  absl::StatusOr<std::optional<int>> LockOwner(
+      const std::string& path) override;
   std::vector<absl::StatusOr<CommandResult>> Run(
       const std::vector<Command>& commands, const RunLimits& limits) override;
   std::vector<absl::StatusOr<HttpResponse>> Fetch(
@@ -48,6 +51,7 @@ class ReplaySystem : public System {
       const std::string& key,
       const std::function<absl::StatusOr<std::string>(System&)>& step) override;
   System* OffRecord() override { return nullptr; }
+  int EvidenceLevel() const override { return capture_.evidence_level; }
   bool IsSimulated() const override { return capture_.simulated; }
 
  private:

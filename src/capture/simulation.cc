@@ -28,6 +28,9 @@ void AddSimulatedChips(const Generation& generation, int chips,
         Format("{:#06x}\n", generation.pci_subsystem);
     capture.files[folder + "/numa_node"] = "0\n";
     if (generation.vfio) {
+      capture.files[folder + "/enable"] = "0\n";
+      capture.files[folder + "/power/control"] = "auto\n";
+      capture.files[folder + "/power/runtime_status"] = "suspended\n";
       capture.links[folder + "/driver"] = "../../../bus/pci/drivers/vfio-pci";
       capture.links[folder + "/iommu_group"] =
           Format("../../../kernel/iommu_groups/{}", number);
@@ -76,7 +79,11 @@ absl::StatusOr<Capture> SimulateHost(std::string_view type) {
   Capture capture{
       .note = Format("A made-up {}; nothing here was read from a machine.",
                      slice.Type()),
-      .simulated = true};
+      .simulated = true,
+      .evidence_level = kEvidenceLevel};
+  capture.links[kOwnPidNamespace] = kFirstPidNamespace;
+  if (slice.generation->has_control_service)
+    capture.open_ports = {Format("127.0.0.1:{}", kControlServicePort)};
   capture.files["/sys/class/dmi/id/product_name"] = "Google Compute Engine\n";
   capture.commands["python search path"] = {.output =
                                                 "path:/usr/lib/python3\n"};

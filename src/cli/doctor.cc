@@ -1,4 +1,4 @@
-#include <algorithm>
+
 #include <memory>
 #include <string>
 #include <utility>
@@ -45,21 +45,14 @@ absl::StatusOr<Tpu> Survey(Tpu tpu, SshOptions ssh, const Options& options) {
 }
 
 Outcome RunDoctor(const DoctorFlags& flags, const Common& common) {
-  absl::StatusOr<Tpu> tpu = Doctor(common.options, flags.doctor);
-  if (tpu.ok() && flags.use_ssh)
-    tpu = Survey(*std::move(tpu), flags.ssh, common.options);
-  RETURN_IF_ERROR(Show(tpu, common).status());
-  if (!common.json && tpu->architecture != Architecture::kNone) {
-    const auto errors =
-        std::ranges::count(tpu->findings, Severity::kError, &Finding::severity);
-    const auto warnings = std::ranges::count(tpu->findings, Severity::kWarning,
-                                             &Finding::severity);
-    RETURN_IF_ERROR(Print(errors + warnings == 0
-                              ? "\nNo problems found.\n"
-                              : Format("\n{}, {}.\n", Count(errors, "error"),
-                                       Count(warnings, "warning"))));
+  ASSIGN_OR_RETURN(Tpu tpu, Doctor(common.options, flags.doctor));
+  if (flags.use_ssh) {
+    ASSIGN_OR_RETURN(tpu, Survey(std::move(tpu), flags.ssh, common.options));
+    RETURN_IF_ERROR(Judge(flags.doctor, tpu));
   }
-  return HasError(tpu->findings) ? kFailed : kAnswered;
+  RETURN_IF_ERROR(Print(common.json ? ToJson(tpu) + "\n"
+                                    : ToDiagnosis(tpu, OutputStyle())));
+  return *tpu.passed ? kAnswered : kFailed;
 }
 
 absl::StatusOr<Strings> ParseSshCommand(std::string_view text) {
@@ -71,10 +64,16 @@ absl::StatusOr<Strings> ParseSshCommand(std::string_view text) {
 
 Action DeclareDoctor(CLI::App& app) {
   const auto flags = std::make_shared<DoctorFlags>();
+  app.add_option("--ignore", flags->doctor.ignore,
+                 "Findings that are not to count, such as memlock-low")
+      ->option_text("CODE,...")
+      ->delimiter(',');
+  AddFlag(app, "--strict", flags->doctor.strict, "Fail on warnings too");
   CLI::Option* slice = AddFlag(app, "--slice", flags->doctor.slice,
                                "Also check that every other host answers");
   AddParsed(app, "--port", "PORT", flags->doctor.port, ParsePort,
-            "The port to try on each (default 8482)");
+            "The port to try on each (default: JAX's own)")
+      ->each([flags](const std::string&) { flags->doctor.exact_port = true; });
   CLI::Option* ssh =
       AddFlag(app, "--ssh", flags->use_ssh,
               "With --slice: run doctor on each host, and compare")

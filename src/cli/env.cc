@@ -9,6 +9,7 @@ namespace {
 Outcome RunEnv(const LaunchOptions& launch, const Common& common) {
   ASSIGN_OR_RETURN(const LaunchSettings settings,
                    ResolveLaunch(launch, common.options));
+  if (!common.json) PrintToStderr(ToText(settings.findings));
   return Answer(common.json ? ToJson(settings) + "\n" : ToShell(settings));
 }
 

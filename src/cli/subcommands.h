@@ -10,6 +10,7 @@ namespace tpuresolve::inline v1 {
 // clang-format off
 #define TPURESOLVE_SUBCOMMANDS(X)                                              \
   X("doctor", DeclareDoctor, "Find out why a job would not start")             \
+  X("explain", DeclareExplain, "Find the cause of a failure in a job's log")   \
   X("topology", DeclareTopology, "Draw a slice, with no TPU needed")           \
   X("env", DeclareEnv, "Print launch settings as shell lines")                 \
   X("wait", DeclareWait, "Wait until the TPU is free, ready or taken away")    \

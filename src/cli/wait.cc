@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/findings.h"
 #include "cli/subcommands.h"
 #include "system/deadline.h"
 
@@ -31,6 +32,9 @@ Outcome RunWait(const Until& until, const Common& common) {
                                     "This VM is being preempted.\n"};
   const auto notes = WaitWithProgress(until, common.options);
   if (!notes.ok() || common.json) return Show(notes, common);
+  if (HasFinding(*notes, "holders-hidden"))
+    return Answer("No job is seen on the TPU.\n" +
+                  ToText(*notes, OutputStyle()));
   return Answer(kOutcomes[static_cast<size_t>(until)] +
                 ToText(*notes, OutputStyle()));
 }

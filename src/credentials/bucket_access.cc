@@ -11,7 +11,9 @@
 #include "base/json.h"
 #include "base/status.h"
 #include "credentials/google_api.h"
+#include "credentials/own_place.h"
 #include "credentials/tokens.h"
+#include "metadata/platform.h"
 #include "metadata/server.h"
 
 namespace tpuresolve::inline v1 {
@@ -46,10 +48,11 @@ absl::Status ApplyVmAccount(const Session& session, GcsAccess& access) {
       ReadMetadata(*session.system.OffRecord(),
                    "instance/service-accounts/default/?recursive=true",
                    MetadataTimeout(session));
-  if (!text.ok()) return NoCredentials(text.status());
+  if (!text.ok()) return NoCredentials(session.system, text.status());
   const auto account = ParseJsonObject(*text);
   if (!account.ok())
     return NoCredentials(
+        session.system,
         About("the metadata server sent a reply that", account.status()));
   if (account->contains("email")) access.identity = TextAt(*account, "email");
   const Strings scopes = StringsAt(*account, "scopes");
@@ -68,15 +71,28 @@ absl::Status ApplyVmAccount(const Session& session, GcsAccess& access) {
                access.read == false
                    ? "leave out Cloud Storage"
                    : "allow reading Cloud Storage but not writing"),
-        {"gcloud auth application-default login",
-         "Scopes do not bind your own account. Or give the VM the scope "
-         "storage-rw, which takes stopping it and so ends its jobs."}));
+        Advice(LoginFix(session.system).note +
+               " Scopes do not bind your own account." +
+               (IsHostedNotebook(DetectPlatform(session.system).platform)
+                    ? ""
+                    : " Or give the VM the scope storage-rw, which takes "
+                      "stopping it and so ends its jobs."))));
   }
   return absl::OkStatus();
 }
 
+std::string PayingProject(const Session& session,
+                          const Credentials& credentials) {
+  if (const auto stated = Trim(session.options.project); !stated.empty())
+    return std::string(stated);
+  if (!credentials.quota_project.empty()) return credentials.quota_project;
+  return OwnProject(session).value_or(Hint{}).value;
+}
+
 absl::StatusOr<Strings> HeldPermissions(const Session& session,
-                                        const std::string& bucket) {
+                                        const Credentials& credentials,
+                                        GcsAccess& access) {
+  const std::string& bucket = *access.bucket;
   Strings query;
   for (const Ability& ability : kAbilities) {
     for (const std::string_view permission : ability.permissions)
@@ -84,12 +100,35 @@ absl::StatusOr<Strings> HeldPermissions(const Session& session,
   }
   const std::string root = ApiRoot(session.system, "STORAGE_EMULATOR_HOST",
                                    "https://storage.googleapis.com");
-  const auto reply = GetFromGoogleApi(
-      session,
-      {.service = "Cloud Storage",
-       .url = Format("{}/storage/v1/b/{}/iam/testPermissions?{}", root, bucket,
-                     Join(query, "&"))},
-      session.Timeout(kGoogleApiTimeout));
+  const auto ask = [&] {
+    return GetFromGoogleApi(
+        session,
+        {.service = "Cloud Storage",
+         .url = Format("{}/storage/v1/b/{}/iam/testPermissions?{}", root,
+                       bucket, Join(query, "&"))},
+        session.Timeout(kGoogleApiTimeout));
+  };
+  auto reply = ask();
+  // A Requester Pays bucket answers 400 until a project is named that pays.
+  const std::string project = absl::IsInvalidArgument(reply.status())
+                                  ? PayingProject(session, credentials)
+                                  : "";
+  if (project.empty() && CauseOf(reply.status()) == Cause::kMissingParameter)
+    return Error(Code::kFailedPrecondition,
+                 "gs://{} is a Requester Pays bucket. Name the project that "
+                 "pays with --project.",
+                 bucket);
+  if (!project.empty()) {
+    query.push_back("userProject=" + PercentEncode(project));
+    reply = ask();
+    access.user_project = project;
+    access.findings.push_back(
+        MakeFinding("gcs-requester-pays",
+                    Format("gs://{} is a Requester Pays bucket, and was "
+                           "checked with {} as the project that pays. "
+                           "Every client must name such a project.",
+                           bucket, project)));
+  }
   if (absl::IsNotFound(reply.status()))
     return Error(Code::kNotFound,
                  "There is no bucket gs://{}. List yours with `gcloud storage "
@@ -166,7 +205,8 @@ absl::StatusOr<GcsAccess> CheckBucketAccess(const Session& session,
   access.bucket = bucket;
   // With no storage scope at all, even the question would be refused.
   if (access.read == false) return access;
-  ASSIGN_OR_RETURN(const Strings held, HeldPermissions(session, bucket));
+  ASSIGN_OR_RETURN(const Strings held,
+                   HeldPermissions(session, credentials, access));
   ApplyPermissions(held, access);
   return access;
 }

@@ -9,6 +9,7 @@
 #include "base/findings.h"
 #include "base/json.h"
 #include "base/status.h"
+#include "metadata/platform.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -127,15 +128,25 @@ absl::StatusOr<Credentials> SearchFiles(System& system) {
 
 }  // namespace
 
-absl::Status NoCredentials(const absl::Status& metadata_failure) {
+Fix LoginFix(System& system) {
+  if (DetectPlatform(system).platform == Platform::kColab)
+    return Advice(
+        "Log in from a cell: `from google.colab import auth; "
+        "auth.authenticate_user()`.");
+  return Advice("Log in with `gcloud auth application-default login`.");
+}
+
+absl::Status NoCredentials(System& system,
+                           const absl::Status& metadata_failure) {
   const Code code = absl::IsNotFound(metadata_failure)
                         ? Code::kUnauthenticated
                         : metadata_failure.code();
-  return Error(
-      code,
-      "There is no credentials file, and {}. Run `gcloud auth "
-      "application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS.",
-      Message(metadata_failure));
+  return Error(code,
+               "There is no credentials file in "
+               "GOOGLE_APPLICATION_CREDENTIALS, ~/.config/gcloud, "
+               "/content/.adc/adc.json, /content/adc.json or "
+               "~/gcloud_credential.json, and {}. {}",
+               Message(metadata_failure), LoginFix(system).note);
 }
 
 std::optional<Finding> TensorFlowCannotUse(const Credentials& credentials) {

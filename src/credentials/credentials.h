@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/findings.h"
 #include "system/session.h"
-#include "tpuresolve/tpu.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -34,7 +34,11 @@ absl::StatusOr<Credentials> FindCredentials(const Session& session);
 
 // The error for a machine with no credentials file whose metadata server
 // failed.
-absl::Status NoCredentials(const absl::Status& metadata_failure);
+absl::Status NoCredentials(System& system,
+                           const absl::Status& metadata_failure);
+
+// How to log in as oneself on this platform.
+Fix LoginFix(System& system);
 
 // TensorFlow's file system takes only a refresh token or a private key.
 std::optional<Finding> TensorFlowCannotUse(const Credentials& credentials);

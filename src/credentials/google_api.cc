@@ -27,10 +27,13 @@ absl::Status ReduceApiReply(HttpResponse& reply, const Filter& keep,
   if (reply.status != 200) {
     const Json error = json.ok() ? Member(*json, "error") : Json();
     Json details = Json::array();
-    for (const Json& detail : Member(error, "details")) {
-      if (const std::string reason = TextAt(detail, "reason");
-          IsWord(reason, "_"))
-        details.push_back({{"reason", Excerpt(reason)}});
+    // The older APIs list their reasons under "errors".
+    for (const char* list : {"details", "errors"}) {
+      for (const Json& detail : Member(error, list)) {
+        if (const std::string reason = TextAt(detail, "reason");
+            IsWord(reason, "_"))
+          details.push_back({{"reason", Excerpt(reason)}});
+      }
     }
     reply.body =
         Dump(Json{{"error",
@@ -48,7 +51,10 @@ absl::Status ReduceApiReply(HttpResponse& reply, const Filter& keep,
 Cause CauseOfRefusal(const Json& error, const absl::Status& refusal) {
   for (const Json& detail : Member(error, "details")) {
     const std::string reason = TextAt(detail, "reason");
-    if (reason == "SERVICE_DISABLED") return Cause::kApiDisabled;
+    if (reason == "required" && absl::IsInvalidArgument(refusal))
+      return Cause::kMissingParameter;
+    if (reason == "SERVICE_DISABLED" || reason == "accessNotConfigured")
+      return Cause::kApiDisabled;
     if (reason == "ACCESS_TOKEN_SCOPE_INSUFFICIENT") return Cause::kScope;
   }
   return CauseOf(refusal);

@@ -262,7 +262,7 @@ absl::StatusOr<AccessToken> ExchangeForToken(const Session& session,
   if (credentials.source == Credentials::Source::kMetadata) {
     auto token =
         FromMetadataServer(system, std::min(timeout, MetadataTimeout(session)));
-    return token.ok() ? token : NoCredentials(token.status());
+    return token.ok() ? token : NoCredentials(system, token.status());
   }
   ASSIGN_OR_RETURN(const Json file, ParseJsonObject(credentials.json));
   auto token =

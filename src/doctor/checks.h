@@ -29,6 +29,7 @@ Findings CheckLockFile(const Exam& exam);
 Findings CheckLogFolder(const Exam& exam);
 Findings CheckMemlock(const Exam& exam);
 Findings CheckHugePages(const Exam& exam);
+Findings CheckControlService(const Exam& exam);
 Findings CheckMounts(const Exam& exam);
 std::string LogFolder(System& system);  // libtpu's.
 
@@ -39,14 +40,28 @@ Findings CheckChipBounds(const Exam& exam);
 Findings CheckProcessBounds(const Exam& exam);
 Findings CheckMetricsPorts(const Exam& exam);
 
+// job_checks.cc
+Findings CheckTpuIsThere(const Exam& exam);
+Findings CheckTpuIsEnabled(const Exam& exam);
+Findings CheckXlaFlags(const Exam& exam);
+Findings CheckAddressList(const Exam& exam);
+Findings CheckLauncherRank(const Exam& exam);
+Findings CheckVisibleChips(const Exam& exam);
+Findings CheckTpuEnv(const Exam& exam);
+
 // process_checks.cc
 Findings CheckBusy(const Exam& exam);
 // The same for a host that is known only from its report.
 Findings BusyFindings(const Host& host, const std::string& user);
 Findings CheckDuplicateRuntimes(const Exam& exam);
 
-// package_checks.cc
-Findings CheckPackages(const Exam& exam);
+// libtpu_checks.cc
+Findings CheckLibtpu(const Exam& exam);
+
+// framework_checks.cc
+Findings CheckFrameworkVersions(const Exam& exam);
+Findings CheckTensorFlowConflict(const Exam& exam);
+Findings CheckNodeFramework(const Exam& exam);
 
 // slice_checks.cc
 Findings RemindOfOtherHosts(const Exam& exam);

@@ -38,17 +38,33 @@ bool IsDeliberateSubset(const Host& host) {
   return bounds.ok() && Volume(*bounds) <= host.local.Present();
 }
 
+// A hosted notebook's machine can only be exchanged.
+Fix UnlessHosted(const Host& host, Fix fix) {
+  if (!IsHostedNotebook(host.platform)) return fix;
+  return Advice(
+      "Start a new session, which gets another machine. This one's files are "
+      "lost.");
+}
+
 Fix DriverFix(const Host& host) {
-  if (host.generation == nullptr || !host.generation->vfio) {
-    return {"gcloud compute tpus tpu-vm versions list",
-            "Recreate the VM with the runtime version for its generation."};
-  }
-  return {
-      Format("sudo modprobe vfio-pci && echo {:x} {} | sudo tee "
-             "/sys/bus/pci/drivers/vfio-pci/new_id",
-             kGooglePciVendor, host.local.chips.front().pci_device.substr(2)),
-      Format("Or recreate the VM with the runtime version for {}.",
-             host.generation->name)};
+  const Generation* generation = host.generation;
+  std::string image = "a TPU image";
+  if (generation != nullptr && !generation->image_family.empty())
+    image = Format("the image family {}", generation->image_family);
+  if (generation != nullptr && !generation->runtime_version.empty())
+    image = Format("--version={}{}", generation->runtime_version,
+                   generation->image_family.empty()
+                       ? ""
+                       : Format(" (on Compute Engine, {})", image));
+  const std::string recreate =
+      Format("recreate the VM with {}, which deletes its boot disk.", image);
+  if (generation == nullptr || !generation->vfio)
+    return Advice("To get the driver, " + recreate);
+  return {Format("sudo modprobe vfio-pci && echo {:x} {} | sudo tee "
+                 "/sys/bus/pci/drivers/vfio-pci/new_id",
+                 kGooglePciVendor,
+                 Cut(host.local.chips.front().pci_device, "x").second),
+          "That binds the driver. If the job still fails, " + recreate};
 }
 
 Fix NodesFix(const Host& host, const Strings& needed) {
@@ -76,7 +92,7 @@ Findings CheckDriver(const Exam& exam) {
       Format("No TPU driver is bound to {}: {}. The usual cause is the wrong "
              "OS image.",
              Count(std::ssize(unbound), "chip"), JoinSome(unbound)),
-      DriverFix(exam.host))};
+      UnlessHosted(exam.host, DriverFix(exam.host)))};
 }
 
 Findings CheckDeviceNodes(const Exam& exam) {
@@ -96,7 +112,7 @@ Findings CheckDeviceNodes(const Exam& exam) {
       Format("The chips are on the PCI bus, but this process has no {}. A "
              "container must be given these device files.",
              JoinSome(missing, 9)),
-      NodesFix(exam.host, needed))};
+      UnlessHosted(exam.host, NodesFix(exam.host, needed)))};
 }
 
 Findings CheckNodePermissions(const Exam& exam) {
@@ -118,7 +134,7 @@ Findings CheckNodePermissions(const Exam& exam) {
       Format("User {} may not open {} (owner {}, mode {}).",
              system.UserName(system.Self().uid), JoinSome(denied, 9),
              system.UserName(example.uid), example.mode),
-      {"sudo chmod 666 " + ShellWords(denied)})};
+      UnlessHosted(exam.host, {"sudo chmod 666 " + ShellWords(denied)}))};
 }
 
 Findings CheckChipCount(const Exam& exam) {
@@ -138,9 +154,11 @@ Findings CheckChipCount(const Exam& exam) {
   return {MakeFinding(
       "chip-count-mismatch",
       Format("The PCI bus has {}, and {}.", Count(found, "chip"), expectation),
-      {"sudo reboot",
-       "This ends every job on the host. If the count stays wrong, the host is "
-       "faulty: recreate the TPU, which deletes its boot disk."})};
+      UnlessHosted(
+          host, {"sudo reboot",
+                 "This ends every job on the host. If the count stays wrong, "
+                 "the host is "
+                 "faulty: recreate the TPU, which deletes its boot disk."}))};
 }
 
 }  // namespace tpuresolve::inline v1

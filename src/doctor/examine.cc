@@ -14,55 +14,78 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-// What a check needs.
-enum class Needs { kChips, kHolders, kPackages, kMetadata, kNothing };
+// The hosts that a check applies to.
+bool Anywhere(const Host&) { return true; }
+bool OnChips(const Host& host) { return host.IsLocal(); }
+bool WithNoTpu(const Host& host) {
+  return host.architecture == Architecture::kNone;
+}
+bool WithHolders(const Host& host) { return host.occupancy.has_value(); }
+bool WithPackages(const Host& host) { return host.IsLocal() && host.python; }
+bool OnNodeClient(const Host& host) {
+  return host.architecture == Architecture::kTpuNode && host.python;
+}
+bool WithMetadata(const Host& host) {
+  return host.IsLocal() && !HasFinding(host.findings, "metadata-unavailable");
+}
+// Whether Colab's and Kaggle's hosts need it is not known.
+bool WithControlService(const Host& host) {
+  return host.IsLocal() && host.generation != nullptr &&
+         host.generation->has_control_service &&
+         !IsHostedNotebook(host.platform);
+}
 
 struct CheckRow {
   std::string_view topic;  // As Tpu::checked lists it.
-  Needs needs;
+  bool (*applies)(const Host&);
   Findings (*run)(const Exam&);
 };
 
 // In the order in which one fault explains another.
 constexpr auto kChecks = std::to_array<CheckRow>({
-    {"holders", Needs::kHolders, CheckBusy},
-    {"driver", Needs::kChips, CheckDriver},
-    {"devices", Needs::kChips, CheckDeviceNodes},
-    {"devices", Needs::kChips, CheckNodePermissions},
-    {"devices", Needs::kChips, CheckChipCount},
-    {"host settings", Needs::kChips, CheckLockFile},
-    {"host settings", Needs::kChips, CheckLogFolder},
-    {"host settings", Needs::kChips, CheckMemlock},
-    {"host settings", Needs::kChips, CheckHugePages},
-    {"variables", Needs::kChips, CheckSliceVariables},
-    {"variables", Needs::kChips, CheckChipBounds},
-    {"variables", Needs::kChips, CheckProcessBounds},
-    {"variables", Needs::kChips, CheckMetricsPorts},
-    {"variables", Needs::kChips, RemindOfOtherHosts},
-    {"packages", Needs::kPackages, CheckPackages},
-    {"notices", Needs::kMetadata, CheckNotices},
-    {"loaded libraries", Needs::kNothing, CheckDuplicateRuntimes},
-    {"mounts", Needs::kNothing, CheckMounts},
+    {"holders", WithHolders, CheckBusy},
+    {"driver", OnChips, CheckDriver},
+    {"devices", OnChips, CheckDeviceNodes},
+    {"devices", OnChips, CheckNodePermissions},
+    {"devices", OnChips, CheckChipCount},
+    {"host settings", OnChips, CheckLockFile},
+    {"host settings", OnChips, CheckLogFolder},
+    {"host settings", OnChips, CheckMemlock},
+    {"host settings", OnChips, CheckHugePages},
+    {"variables", OnChips, CheckSliceVariables},
+    {"variables", OnChips, CheckChipBounds},
+    {"variables", OnChips, CheckProcessBounds},
+    {"variables", OnChips, CheckMetricsPorts},
+    {"variables", OnChips, CheckTpuIsEnabled},
+    {"variables", OnChips, CheckXlaFlags},
+    {"variables", OnChips, CheckAddressList},
+    {"variables", OnChips, CheckLauncherRank},
+    {"variables", OnChips, CheckVisibleChips},
+    {"variables", OnChips, CheckTpuEnv},
+    {"variables", OnChips, RemindOfOtherHosts},
+    {"PCI bus", WithNoTpu, CheckTpuIsThere},
+    {"control service", WithControlService, CheckControlService},
+    {"packages", WithPackages, CheckTensorFlowConflict},
+    {"packages", WithPackages, CheckLibtpu},
+    {"packages", WithPackages, CheckFrameworkVersions},
+    {"packages", OnNodeClient, CheckNodeFramework},
+    {"preemption", WithMetadata, CheckNotices},
+    {"loaded libraries", Anywhere, CheckDuplicateRuntimes},
+    {"mounts", Anywhere, CheckMounts},
 });
 
-bool Has(const Host& host, Needs needs) {
-  switch (needs) {
-    case Needs::kChips:
-      return host.IsLocal();
-    case Needs::kHolders:
-      return host.occupancy.has_value();
-    case Needs::kPackages:
-      return host.python.has_value();
-    case Needs::kMetadata:
-      return host.IsLocal() &&
-             !HasFinding(host.findings, "metadata-unavailable");
-    default:
-      return true;
-  }
+// JAX moved its coordinator in 0.8.1.
+int PortToTry(const DoctorOptions& doctor, const Host& host) {
+  constexpr int kOldCoordinatorPort = 8476;
+  const Package* jax = host.python ? host.python->Find("jax") : nullptr;
+  const bool is_open = doctor.port == kCoordinatorPort && !doctor.exact_port;
+  return is_open && jax != nullptr && !Satisfies(jax->version, ">=0.8.1")
+             ? kOldCoordinatorPort
+             : doctor.port;
 }
 
 void RunCheck(const CheckRow& check, const Session& session, Host& host) {
-  if (!Has(host, check.needs)) return;
+  if (!check.applies(host)) return;
   Findings found = check.run({host, session});
   host.findings.insert(host.findings.end(), found.begin(), found.end());
   host.NoteChecked(check.topic);
@@ -77,7 +100,7 @@ absl::Status LookAtPackages(const Session& session, Host& host) {
     host.python = *std::move(python);
   } else if (!session.options.python.empty()) {
     return About("Packages cannot be checked:", python.status());
-  } else {
+  } else if (host.IsLocal()) {
     host.findings.push_back(MakeFinding(
         "packages-unknown",
         Format("Packages were not checked: {}. Name one with --python.",
@@ -88,7 +111,7 @@ absl::Status LookAtPackages(const Session& session, Host& host) {
 
 void RunLocalChecks(const Session& session, Host& host) {
   for (const CheckRow& check : kChecks) {
-    if (check.needs == Needs::kChips) RunCheck(check, session, host);
+    if (check.applies == OnChips) RunCheck(check, session, host);
   }
   SortFindings(host.findings);
 }
@@ -100,15 +123,18 @@ absl::StatusOr<Host> Examine(const Session& session,
   if (host.IsLocal()) {
     LookAtHolders(session, host);
     LookAtActivity(session, host);
-    RETURN_IF_ERROR(LookAtPackages(session, host));
   }
+  if (host.IsLocal() || host.architecture == Architecture::kTpuNode)
+    RETURN_IF_ERROR(LookAtPackages(session, host));
+  if (host.remote)
+    host.NoteChecked(host.remote->workers.empty() ? "state" : "workers");
   for (const CheckRow& check : kChecks) RunCheck(check, session, host);
   // Remote TensorFlow workers have answered, or failed to, while resolving.
   if (doctor.slice && host.architecture == Architecture::kTpuVm &&
       (!host.remote || host.remote->workers.empty())) {
     DropFindings(host.findings, "multi-host");
     ASSIGN_OR_RETURN(Findings found,
-                     CheckWorkers({host, session}, doctor.port));
+                     CheckWorkers({host, session}, PortToTry(doctor, host)));
     Add(host.findings, std::move(found));
     host.NoteChecked("other hosts");
   }

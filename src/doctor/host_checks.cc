@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/format.h"
+#include "base/status.h"
 #include "doctor/checks.h"
 #include "vm_arch/lock.h"
 
@@ -25,7 +25,67 @@ bool MayLockAnyAmount(System& system) {
   return (capabilities >> CAP_IPC_LOCK & 1) != 0;
 }
 
+Finding UnlessUnchangeable(const Host& host, Finding finding) {
+  if (!IsHostedNotebook(host.platform)) return finding;
+  return AsInfo(std::move(finding),
+                "This cannot be changed in a hosted notebook.");
+}
+
+// OK if it is there. `where` learns the address that was tried.
+absl::Status ReachControlService(const Exam& exam, const std::string& url,
+                                 std::string& where) {
+  constexpr Seconds kPatience(0.5);
+  if (url.starts_with("unix://")) {
+    where = Cut(url, "://").second;
+    return exam.system.Stat(where) ? absl::OkStatus()
+                                   : Error(Code::kNotFound, "does not exist");
+  }
+  std::vector<Address> addresses = {{"127.0.0.1", kControlServicePort},
+                                    {"::1", kControlServicePort}};
+  where = Format("local port {}", kControlServicePort);
+  if (!url.empty()) {
+    where = "the address in VBAR_CONTROL_SERVICE_URL";
+    ASSIGN_OR_RETURN(
+        const Address stated,
+        ParseAddress(
+            Cut(Contains(url, "://") ? Cut(url, "://").second : url, "/").first,
+            kControlServicePort));
+    addresses = {stated};
+    where = ToString(stated);
+  }
+  const auto outcomes =
+      exam.system.Probe(addresses, exam.session.Timeout(kPatience));
+  return outcomes.back().ok() ? outcomes.back() : outcomes.front();
+}
+
 }  // namespace
+
+Findings CheckControlService(const Exam& exam) {
+  const std::string url = exam.system.Env("VBAR_CONTROL_SERVICE_URL");
+  std::string where;
+  const absl::Status reached = ReachControlService(exam, url, where);
+  if (reached.ok() || exam.system.EvidenceLevel() < 2) return {};
+  Fix fix{"systemctl status tpu-runtime.service",
+          "In a container, run with --network=host. On the host, start that "
+          "service; if it does not "
+          "exist, the VM needs a TPU image."};
+  if (exam.host.platform == Platform::kGke) {
+    fix = Advice(
+        url.empty()
+            ? "GKE gives the container VBAR_CONTROL_SERVICE_URL. Pass it on "
+              "through any "
+              "wrapper, such as sudo or env -i, that starts the job."
+            : "Check that the TPU device plugin runs on this pod's host.");
+  }
+  return {MakeFinding(
+      "control-service-unreachable",
+      Format(
+          "libtpu starts {} chips through a control service at {}, which {}.",
+          exam.host.generation->name, where,
+          absl::IsInvalidArgument(reached) ? "is not an address"
+                                           : Message(reached)),
+      fix)};
+}
 
 Findings CheckLockFile(const Exam& exam) {
   const std::optional<FileInfo> lock = exam.system.Stat(kLibtpuLockFile);
@@ -39,7 +99,8 @@ Findings CheckLockFile(const Exam& exam) {
       Format("{} was left by user {} (mode {}). Older runtimes cannot open it, "
              "and report the idle TPU as in use.",
              kLibtpuLockFile, exam.system.UserName(lock->uid), lock->mode),
-      {Format("sudo rm {}", kLibtpuLockFile),
+      {Format("{}rm {}", IsHostedNotebook(exam.host.platform) ? "" : "sudo ",
+              kLibtpuLockFile),
        "This deletes the lock file, which holds no data."})};
 }
 
@@ -62,13 +123,14 @@ Findings CheckMemlock(const Exam& exam) {
   const std::optional<int64_t> limit = exam.system.Self().memlock_bytes;
   if (!limit || *limit >= kLeastPlausible || MayLockAnyAmount(exam.system))
     return {};
-  return {MakeFinding(
-      "memlock-low",
-      Format("Locked memory is limited to {} KiB. libtpu pins its buffers, and "
-             "TPU images set no limit.",
-             *limit / 1024),
-      {"sudo prlimit --pid $$ --memlock=unlimited",
-       "For a container: docker run --ulimit memlock=-1"})};
+  return {UnlessUnchangeable(
+      exam.host,
+      MakeFinding("memlock-low",
+                  Format("Locked memory is limited to {} KiB. libtpu pins its "
+                         "buffers, and TPU images set no limit.",
+                         *limit / 1024),
+                  {"sudo prlimit --pid $$ --memlock=unlimited",
+                   "For a container: docker run --ulimit memlock=-1"}))};
 }
 
 Findings CheckHugePages(const Exam& exam) {
@@ -77,12 +139,15 @@ Findings CheckHugePages(const Exam& exam) {
   const std::string path = "/sys/kernel/mm/transparent_hugepage/enabled";
   const std::string setting = exam.system.ReadText(path);
   if (setting.empty() || Contains(setting, "[always]")) return {};
-  return {MakeFinding(
-      "hugepages-off",
-      Format("Transparent huge pages are not always on ({}), which slows the "
-             "runtime's start and shutdown.",
-             Excerpt(setting)),
-      {"echo always | sudo tee " + path})};
+  return {UnlessUnchangeable(
+      exam.host,
+      MakeFinding(
+          "hugepages-off",
+          Format(
+              "Transparent huge pages are not always on ({}), which slows the "
+              "runtime's start and shutdown.",
+              Excerpt(setting)),
+          {"echo always | sudo tee " + path}))};
 }
 
 Findings CheckMounts(const Exam& exam) {

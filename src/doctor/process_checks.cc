@@ -38,9 +38,12 @@ std::string KeepRuntimeLibraries(std::string_view maps) {
 }
 
 // `user` is the one who will run the fix.
-Fix HowToClear(const Obstacle& obstacle, const std::string& user) {
+Fix HowToClear(const Obstacle& obstacle, const std::string& user,
+               std::optional<Platform> platform) {
   constexpr const char* kWait = "tpu-info wait --until free";
   if (!obstacle.holder || obstacle.holder->pid == 0) {
+    if (IsHostedNotebook(platform))
+      return {kWait, "Or restart the session, which ends its work."};
     return {kWait,
             "To see who it is, run `sudo tpu-info` on the host, outside any "
             "container."};
@@ -52,8 +55,15 @@ Fix HowToClear(const Obstacle& obstacle, const std::string& user) {
         "tpuresolve.hide_tpu():`. Then restart that process or notebook "
         "kernel, which ends its work.");
   }
-  return {kWait, Format("Or end that job, and lose its unsaved work: {}kill {}",
-                        holder.user == user ? "" : "sudo ", holder.pid)};
+  if (obstacle.kind == Obstacle::Kind::kUnplaced)
+    return {kWait,
+            "That process may have another device, so make sure before you end "
+            "it."};
+  return {
+      kWait,
+      Format("Or end that job, and lose its unsaved work: {}kill {}",
+             holder.user == user || IsHostedNotebook(platform) ? "" : "sudo ",
+             holder.pid)};
 }
 
 Fix OneCopyFix(std::string_view library, const std::string& file) {
@@ -71,7 +81,7 @@ Findings BusyFindings(const Host& host, const std::string& user) {
   Findings findings;
   for (const Obstacle& obstacle : FindObstacles(host.local, *host.occupancy))
     findings.push_back(MakeFinding("tpu-busy", Describe(obstacle),
-                                   HowToClear(obstacle, user)));
+                                   HowToClear(obstacle, user, host.platform)));
   return findings;
 }
 

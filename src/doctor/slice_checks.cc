@@ -14,10 +14,14 @@ Findings RemindOfOtherHosts(const Exam& exam) {
   if (host.hosts.value_or(1) == 1 || host.launch.world_size == 1) return {};
   return {MakeFinding(
       "multi-host",
-      Format("This slice has {} hosts. A job must start on every worker, or "
-             "those that did start hang with no message. `tpu-info doctor "
-             "--slice` checks them all.",
-             *host.hosts))};
+      Format("{}. It must be started on every worker, or those that did start "
+             "hang with no message. "
+             "`tpu-info doctor --slice` checks them all.",
+             host.launch.hosts.empty()
+                 ? Format("A job on this slice has {} hosts", *host.hosts)
+                 : Format("This job has {} of its own on a slice of {} hosts",
+                          Count(std::ssize(host.launch.hosts), "process"),
+                          *host.hosts)))};
 }
 
 Findings CheckNotices(const Exam& exam) {
@@ -47,7 +51,9 @@ Findings CheckNotices(const Exam& exam) {
 
 absl::StatusOr<Findings> CheckWorkers(const Exam& exam, int port) {
   const Host& host = exam.host;
-  if (host.workers.empty()) {
+  const Strings& workers =
+      host.launch.hosts.empty() ? host.workers : host.launch.hosts;
+  if (workers.empty()) {
     if (!host.IsLocal()) return Findings{};
     return Findings{
         MakeFinding("env-invalid",
@@ -56,8 +62,7 @@ absl::StatusOr<Findings> CheckWorkers(const Exam& exam, int port) {
                     "TPU_WORKER_HOSTNAMES")};
   }
   std::vector<Address> addresses;
-  for (const std::string& worker : host.workers)
-    addresses.push_back({worker, port});
+  for (const std::string& worker : workers) addresses.push_back({worker, port});
   // Every slice of a multislice job must reach the coordinator too.
   if (const auto& coordinator = host.launch.coordinator_host;
       coordinator && host.slice_id > 0)
@@ -73,9 +78,9 @@ absl::StatusOr<Findings> CheckWorkers(const Exam& exam, int port) {
         code != Code::kNotFound && code != Code::kDeadlineExceeded) {
       return About("The worker at " + ToString(addresses[i]), outcomes[i]);
     }
-    hosts[code].push_back(Format(
-        "{} ({})", addresses[i].host,
-        i < host.workers.size() ? Format("worker {}", i) : "coordinator"));
+    hosts[code].push_back(
+        Format("{} ({})", addresses[i].host,
+               i < workers.size() ? Format("worker {}", i) : "coordinator"));
     reason.try_emplace(code, Message(outcomes[i]));
   }
   // Every bad host is named, however many there are.

@@ -31,8 +31,12 @@ Findings CheckSliceVariables(const Exam& exam) {
          "On GKE, an indexed Job with a headless Service gets it set."},
         variable.name()));
   };
-  require(!host.workers.empty(), kList, "HOST0,HOST1,...");
-  require(host.worker_id.has_value(), "TPU_WORKER_ID", "INDEX");
+  if (host.launch.hosts.empty()) {
+    require(!host.workers.empty(), kList, "HOST0,HOST1,...");
+    require(host.worker_id.has_value(), "TPU_WORKER_ID", "INDEX");
+  } else {
+    require(host.launch.rank.has_value(), "CLOUD_TPU_TASK_ID", "INDEX");
+  }
   if (host.num_slices == 1) return findings;
   require(host.slice_id.has_value(), "MEGASCALE_SLICE_ID", "INDEX");
   require(host.launch.coordinator_host.has_value(),

@@ -2,20 +2,21 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <map>
 #include <numeric>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/status.h"
-#include "topology/slice.h"
+#include "metrics/runtime_service.h"
 #include "tpuresolve/doctor.h"
+#include "vm_arch/visibility.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
 constexpr int kFirstProcessPort = 8476;
-constexpr int kFirstMetricsPort = 8431;
 
 std::string ChipList(const std::vector<int>& chips) {
   Strings numbers;
@@ -23,22 +24,47 @@ std::string ChipList(const std::vector<int>& chips) {
   return Join(numbers, ",");
 }
 
+const LocalChip& ChipAt(const Host& host, int position) {
+  return host.local.chips[static_cast<size_t>(position)];
+}
+
 // Aligned runs of 1, 2, 4 or 8 chips are the ones that form a grid.
-std::vector<std::vector<int>> GridSubsets(int present) {
+std::vector<std::vector<int>> GridSubsets(const Host& host) {
   std::vector<std::vector<int>> subsets;
   for (int size = 1; GridOfChips(size); size *= 2) {
-    for (int first = 0; first + size <= present; first += size) {
-      std::vector<int>& subset =
-          subsets.emplace_back(static_cast<size_t>(size));
+    for (int first = 0; first + size <= host.local.Total(); first += size) {
+      std::vector<int> subset(static_cast<size_t>(size));
       std::iota(subset.begin(), subset.end(), first);
+      if (std::ranges::all_of(
+              subset, [&](int chip) { return ChipAt(host, chip).present; }))
+        subsets.push_back(std::move(subset));
     }
   }
   return subsets;
 }
 
-absl::Status CheckSubset(const std::vector<int>& chips, int present) {
-  const auto subsets = GridSubsets(present);
-  if (std::ranges::count(subsets, chips) > 0) return absl::OkStatus();
+absl::StatusOr<std::vector<int>> CheckedChips(const Host& host,
+                                              std::vector<int> chips) {
+  const int present = host.local.Present();
+  if (present == 0)
+    return Error(
+        Code::kFailedPrecondition,
+        "No TPU chip is usable on this machine; see `tpu-info doctor`.");
+  if (chips.empty()) {
+    if (!GridOfChips(present))
+      return Error(Code::kFailedPrecondition,
+                   "The {} usable chips of this host form no grid; see "
+                   "`tpu-info doctor`.",
+                   present);
+    for (int chip = 0; chip < host.local.Total(); ++chip) {
+      if (ChipAt(host, chip).present) chips.push_back(chip);
+    }
+    return chips;
+  }
+  std::ranges::sort(chips);
+  chips.erase(std::unique(chips.begin(), chips.end()), chips.end());
+  const auto subsets = GridSubsets(host);
+  if (std::ranges::count(subsets, chips) > 0) return chips;
   Strings lists;
   for (const std::vector<int>& subset : subsets)
     lists.push_back(ChipList(subset));
@@ -48,57 +74,104 @@ absl::Status CheckSubset(const std::vector<int>& chips, int present) {
       Excerpt(ChipList(chips)), present, Join(lists, " | "));
 }
 
+// Names the chips as libtpu counts them, which need not be in PCI order.
+void AddVisibility(const Host& host, const std::vector<int>& chips,
+                   LaunchSettings& settings) {
+  std::vector<int> numbers;
+  std::vector<int> devices;
+  int number = 0;
+  int device = 0;
+  for (const size_t position : RuntimeOrder(host.local)) {
+    const bool chosen =
+        std::ranges::count(chips, static_cast<int>(position)) > 0;
+    if (chosen) numbers.push_back(number);
+    ++number;
+    for (size_t node = 0; node < host.local.chips[position].nodes.size();
+         ++node, ++device) {
+      if (chosen) devices.push_back(device);
+    }
+  }
+  settings.env["TPU_VISIBLE_CHIPS"] = ChipList(numbers);
+  // TorchTPU overwrites a TPU_VISIBLE_CHIPS of several entries, but not this.
+  settings.env["TPU_VISIBLE_DEVICES"] = ChipList(devices);
+  // It would outrank both.
+  if (host.local.narrowed_by.IsFrom("TPU_VISIBLE_DEVICE_PATHS"))
+    settings.env["TPU_VISIBLE_DEVICE_PATHS"] = "";
+}
+
+std::string_view BusOf(const LocalChip& chip) {
+  return std::string_view(chip.pci_address)
+      .substr(0, chip.pci_address.rfind(':'));
+}
+
 }  // namespace
 
-absl::StatusOr<std::map<std::string, std::string>> ConfineToHost(
-    const Host& host, std::vector<int> chips) {
-  const int present = host.local.Present();
-  if (present == 0)
-    return Error(
-        Code::kFailedPrecondition,
-        "No TPU chip is usable on this machine; see `tpu-info doctor`.");
-  const bool whole_host = chips.empty();
-  if (whole_host) {
-    if (!GridOfChips(present))
-      return Error(Code::kFailedPrecondition,
-                   "The {} usable chips of this host form no grid; see "
-                   "`tpu-info doctor`.",
-                   present);
-    chips.resize(static_cast<size_t>(present));
-    std::iota(chips.begin(), chips.end(), 0);
+// Each rests on one report.
+Findings SubsetRisks(const Host& host, const std::vector<int>& chips) {
+  if (host.local.Total() != 8 || chips.size() < 2 || chips.size() > 4)
+    return {};
+  const auto risk = [](std::string message, Fix fix) {
+    return Findings{AsWarning(MakeFinding(
+        "env-inconsistent", std::move(message), fix, "TPU_VISIBLE_CHIPS"))};
+  };
+  std::set<std::string_view> all;
+  std::set<std::string_view> chosen;
+  for (const LocalChip& chip : host.local.chips) all.insert(BusOf(chip));
+  for (const int chip : chips) chosen.insert(BusOf(ChipAt(host, chip)));
+  if (all.size() == 2 && chosen.size() == 2) {
+    return risk(
+        Format("TPU_VISIBLE_CHIPS selects the chips {} of `tpu-info`'s list, "
+               "which lie on "
+               "two PCI buses. libtpu has been seen to refuse such a set.",
+               ChipList(chips)),
+        {Format("eval \"$(tpu-info env --chips {})\"",
+                chips.size() == 2 ? "0,1" : "0,1,2,3"),
+         "That takes chips of one bus, and prints the numbers that libtpu has "
+         "for them."});
   }
-  std::ranges::sort(chips);
-  chips.erase(std::unique(chips.begin(), chips.end()), chips.end());
-  RETURN_IF_ERROR(CheckSubset(chips, present));
+  if (chips.size() == 4 && host.generation == GenerationNamed("v5e")) {
+    return risk(
+        "On an eight-chip v5e host, four chips in TPU_VISIBLE_CHIPS have been "
+        "seen to form no "
+        "2x2 block.",
+        Advice("If the job fails with \"Failed to find any 2x2 corner\", use "
+               "the whole host, or "
+               "one chip for each process."));
+  }
+  return {};
+}
 
+absl::Status ConfineToHost(const Host& host, std::vector<int> chips,
+                           LaunchSettings& settings) {
+  ASSIGN_OR_RETURN(chips, CheckedChips(host, std::move(chips)));
   const int count = static_cast<int>(chips.size());
+  const bool is_part = count < host.local.Present();
   const std::optional<Slice>& slice = host.slice;
   // An eight-chip host may be 2x4 or 4x2.
-  const std::string grid =
-      BoundsText(slice && slice->ChipsPerHost() == count ? slice->host_shape
-                                                         : *GridOfChips(count));
+  const Extent grid = slice && slice->ChipsPerHost() == count
+                          ? slice->host_shape
+                          : *GridOfChips(count, host.generation);
   // Processes that share the host each need ports of their own.
   const int usual = kFirstProcessPort + chips.front();
   const std::string port =
       std::to_string(usual < kCoordinatorPort ? usual : usual + 1);
-  std::map<std::string, std::string> env = {
-      {"TPU_VISIBLE_CHIPS", ChipList(chips)},
-      {"TPU_CHIPS_PER_PROCESS_BOUNDS", grid},
-      {"TPU_PROCESS_BOUNDS", "1,1,1"},
-      {"TPU_PROCESS_ADDRESSES", "localhost:" + port},
-      {"TPU_PROCESS_PORT", port},
-      {"CLOUD_TPU_TASK_ID", "0"},
-      {"TPU_WORKER_ID", "0"},
-      {"TPU_WORKER_HOSTNAMES", "localhost"},
-      {"TPU_HOST_BOUNDS", "1,1,1"}};
-  // It would outrank TPU_VISIBLE_CHIPS.
-  if (host.local.narrowed_by.IsFrom("TPU_VISIBLE_DEVICE_PATHS"))
-    env["TPU_VISIBLE_DEVICE_PATHS"] = "";
-  if (count < present)
+  auto& env =
+      settings.env = {{"TPU_CHIPS_PER_PROCESS_BOUNDS", BoundsText(grid)},
+                      {"TPU_PROCESS_BOUNDS", "1,1,1"},
+                      {"TPU_PROCESS_ADDRESSES", "localhost:" + port},
+                      {"TPU_PROCESS_PORT", port},
+                      {"CLOUD_TPU_TASK_ID", "0"},
+                      {"TPU_WORKER_ID", "0"},
+                      {"TPU_WORKER_HOSTNAMES", "localhost"},
+                      {"TPU_HOST_BOUNDS", "1,1,1"}};
+  AddVisibility(host, chips, settings);
+  if (host.variables.process_addresses.IsFrom("TPU_PROCESS_ADDRESSES_PATH"))
+    settings.unset.emplace_back("TPU_PROCESS_ADDRESSES_PATH");
+  if (is_part)
     env["TPU_RUNTIME_METRICS_PORTS"] =
-        std::to_string(kFirstMetricsPort + chips.front());
+        std::to_string(kDefaultMetricsPort + chips.front());
   // libtpu takes its host-wide lock for exactly this grid.
-  if (count < present && grid == "2,2,1")
+  if (is_part && grid == Extent{2, 2, 1})
     env["ALLOW_MULTIPLE_LIBTPU_LOAD"] = "1";
   if (host.num_slices > 1)
     env.insert({{"MEGASCALE_NUM_SLICES", "1"},
@@ -111,7 +184,8 @@ absl::StatusOr<std::map<std::string, std::string>> ConfineToHost(
          {"TPU_TOPOLOGY", ShapeText(*slice->generation, slice->host_shape)},
          {"TPU_TOPOLOGY_WRAP", "false,false,false"}});
   }
-  return env;
+  settings.findings = SubsetRisks(host, chips);
+  return absl::OkStatus();
 }
 
 }  // namespace tpuresolve::inline v1

@@ -25,9 +25,9 @@ absl::Status AddJax(const Job& job, LaunchSettings& settings) {
   env["TPU_WORKER_ID"] =
       std::to_string(settings.process_id % std::max(per_slice, 1));
   // A list with an entry for each process is already what JAX counts.
-  if (alone || (!host.workers.empty() && host.process_hosts.empty()))
+  if (alone || (!host.JobHosts().empty() && host.process_hosts.empty()))
     env["TPU_WORKER_HOSTNAMES"] =
-        alone ? job.coordinator.host : Join(host.workers, ",");
+        alone ? job.coordinator.host : Join(host.JobHosts(), ",");
   if (alone || host.num_slices == 1) return absl::OkStatus();
   env["MEGASCALE_NUM_SLICES"] = std::to_string(host.num_slices);
   env["MEGASCALE_SLICE_ID"] = std::to_string(host.slice_id.value_or(0));
@@ -36,8 +36,7 @@ absl::Status AddJax(const Job& job, LaunchSettings& settings) {
 
 absl::Status AddTensorFlow(const Job& job, LaunchSettings& settings) {
   const Host& host = job.host;
-  Strings hosts =
-      host.process_hosts.empty() ? host.workers : host.process_hosts;
+  Strings hosts = host.JobHosts();
   if (settings.num_processes == 1) hosts = {job.coordinator.host};
   if (std::ssize(hosts) != settings.num_processes) {
     return Error(Code::kFailedPrecondition,

@@ -30,6 +30,22 @@ absl::Status UnknownLaunch(const Host& host) {
                    : host.findings.front().message);
 }
 
+// Without these, libtpu asks the metadata server for minutes.
+void AddInPlaceOfTpuEnv(const Host& host, LaunchSettings& settings) {
+  if (host.generation == nullptr) return;
+  const auto grid = GridOfChips(host.local.Total(), host.generation);
+  if (!host.slice && !grid) return;
+  const Slice slice =
+      host.slice ? *host.slice : Slice{host.generation, *grid, *grid};
+  settings.env.insert(
+      {{"TPU_SKIP_MDS_QUERY", "true"},
+       {"TPU_ACCELERATOR_TYPE", slice.Type()},
+       {"TPU_CHIPS_PER_HOST_BOUNDS", BoundsText(slice.host_shape)},
+       {"TPU_HOST_BOUNDS", BoundsText(slice.HostBounds())},
+       {"TPU_WORKER_HOSTNAMES", Join(host.workers, ",")},
+       {"TPU_WORKER_ID", std::to_string(host.worker_id.value_or(0))}});
+}
+
 }  // namespace
 
 absl::StatusOr<LaunchSettings> PlanJob(const Host& host,
@@ -45,7 +61,7 @@ absl::StatusOr<LaunchSettings> PlanJob(const Host& host,
                           .process_id = *launch.rank};
   int port = kCoordinatorPort;
   if (confined) {
-    ASSIGN_OR_RETURN(settings.env, ConfineToHost(host, options.chips));
+    RETURN_IF_ERROR(ConfineToHost(host, options.chips, settings));
     // Neighbours on the host stay clear of each other, and of libtpu's ports.
     if (!options.chips.empty()) port += 10 * std::ranges::min(options.chips);
   }
@@ -54,6 +70,7 @@ absl::StatusOr<LaunchSettings> PlanJob(const Host& host,
   const Job job{host, confined, {*launch.coordinator_host, port}};
   settings.coordinator_address = ToString(job.coordinator);
   RETURN_IF_ERROR(AddEngineVariables(options.engine, job, settings));
+  if (host.lacks_tpu_env) AddInPlaceOfTpuEnv(host, settings);
   settings.env.insert(
       {{"TPURESOLVE_RANK", std::to_string(settings.process_id)},
        {"TPURESOLVE_WORLD_SIZE", std::to_string(settings.num_processes)},

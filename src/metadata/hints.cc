@@ -72,10 +72,20 @@ SliceHints HintsFromEnvironment(System& system) {
       .slice_id = first({"MEGASCALE_SLICE_ID"}),
       .num_slices = first({"MEGASCALE_NUM_SLICES"}),
       .coordinator = first({"MEGASCALE_COORDINATOR_ADDRESS"})};
-  // Kaggle's way of saying that there is no list.
-  if (Lower(hints.process_addresses.value) == "local")
-    hints.process_addresses = {};
+  if (HasLocalAsAddressList(system)) hints.process_addresses = {};
+  // JAX reads this file before either list.
+  if (Hint file = first({"TPU_PROCESS_ADDRESSES_PATH"})) {
+    file.form = Form::kAddresses;
+    file.value = system.ReadText(file.value, [](std::string_view text) {
+      return Admit(Form::kAddresses, text);
+    });
+    if (file) hints.process_addresses = std::move(file);
+  }
   return hints;
+}
+
+bool HasLocalAsAddressList(System& system) {
+  return Lower(system.Env("TPU_PROCESS_ADDRESSES")) == "local";
 }
 
 }  // namespace tpuresolve::inline v1

@@ -67,6 +67,9 @@ Hint HintFromVariables(System& system,
 
 SliceHints HintsFromEnvironment(System& system);
 
+// TPU_PROCESS_ADDRESSES=local: Kaggle's way of saying that there is no list.
+bool HasLocalAsAddressList(System& system);
+
 }  // namespace tpuresolve::inline v1
 
 #endif  // TPURESOLVE_METADATA_HINTS_H_

@@ -6,6 +6,21 @@
 
 namespace tpuresolve::inline v1 {
 
+std::string HowToGetATpu(std::optional<Platform> platform) {
+  if (platform == Platform::kColab)
+    return "In Colab, choose Runtime > Change runtime type, and a TPU as the "
+           "hardware accelerator. "
+           "That restarts the session, and its files are lost.";
+  if (platform == Platform::kKaggle)
+    return "In Kaggle, choose Settings > Accelerator, and a TPU. That restarts "
+           "the session.";
+  if (platform == Platform::kGke)
+    return "Give the pod a limit of google.com/tpu, and the node selectors "
+           "that `tpu-info topology TYPE` shows.";
+  return "Run the job on a TPU VM. If it is meant to run here, unset the TPU "
+         "variables.";
+}
+
 DetectedPlatform DetectPlatform(System& system) {
   // Kaggle's images are built on Colab's, so it is asked first.
   if (const Hint sign =

@@ -24,6 +24,9 @@ struct DetectedPlatform {
 
 DetectedPlatform DetectPlatform(System& system);
 
+// Whole sentences, for someone who has no TPU there.
+std::string HowToGetATpu(std::optional<Platform> platform);
+
 // Colab and Kaggle, whose users cannot change the machine.
 inline bool IsHostedNotebook(std::optional<Platform> platform) {
   return platform == Platform::kColab || platform == Platform::kKaggle;

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
-#include <numeric>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/status.h"
+#include "base/suggest.h"
 #include "base/text.h"
 
 namespace tpuresolve::inline v1 {
@@ -82,31 +81,9 @@ constexpr auto kMetrics = std::to_array<MetricSpec>({
 constexpr auto kPercentiles = std::to_array<Percentile>(
     {{"p50", 0.5}, {"p90", 0.9}, {"p95", 0.95}, {"p999", 0.999}});
 
-size_t EditDistance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j) {
-      diagonal = std::exchange(
-          row[j], std::min({row[j] + 1, row[j - 1] + 1,
-                            diagonal + (letter == b[j - 1] ? 0 : 1)}));
-    }
-  }
-  return row.back();
-}
-
 absl::Status UnknownMetric(const std::string& name) {
-  constexpr size_t kMostTypos = 3;
-  Strings near;
-  for (const std::string& known : MetricNames()) {
-    if (!name.empty() && (Contains(known, name) || Contains(name, known) ||
-                          EditDistance(known, name) <= kMostTypos))
-      near.push_back(known);
-  }
-  return Invalid(
-      "There is no metric \"{}\". {}See --list_metrics.", name,
-      near.empty() ? "" : Format("Did you mean {}? ", JoinSome(near)));
+  return Invalid("There is no metric \"{}\". {}See --list_metrics.", name,
+                 DidYouMean(name, MetricNames()));
 }
 
 absl::StatusOr<std::vector<Percentile>> ParsePercentileFilter(

@@ -15,8 +15,6 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-constexpr int kDefaultMetricsPort = 8431;
-
 void ReadAttribute(const Proto& value, Sample& sample) {
   sample.device_id = value.Int(3);
   for (const Proto& label : value.Child(6).Children(1)) {

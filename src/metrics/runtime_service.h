@@ -17,6 +17,8 @@
 
 namespace tpuresolve::inline v1 {
 
+inline constexpr int kDefaultMetricsPort = 8431;
+
 struct Sample {
   int64_t device_id = 0;
   std::optional<std::string> buffer_size;

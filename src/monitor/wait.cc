@@ -13,6 +13,7 @@
 #include "base/status.h"
 #include "doctor/examine.h"
 #include "node_arch/node.h"
+#include "node_arch/target.h"
 #include "resolver/resolve.h"
 #include "resolver/use.h"
 #include "vm_arch/obstacles.h"
@@ -44,7 +45,15 @@ WaitState LookAtUsers(const Session& session, Host host) {
 }
 
 absl::StatusOr<WaitState> LookAtFreedom(const Session& session) {
-  Host host = FindLocalHost(session.system);
+  ASSIGN_OR_RETURN(Host host, FindHost(session));
+  if (IsRemote(host.target)) {
+    return Error(
+        Code::kFailedPrecondition,
+        "{} is a remote TPU, and who holds it can be seen only on its own "
+        "hosts. Wait there, or "
+        "use --until ready. For this machine's chips, add --tpu local.",
+        Describe(host.target));
+  }
   if (!host.IsLocal()) return Hopeless("This machine has no TPU chips.");
   return LookAtUsers(session, std::move(host));
 }

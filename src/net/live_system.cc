@@ -23,6 +23,7 @@
 #include "system/descriptor_scan.h"
 #include "system/environment.h"
 #include "system/files.h"
+#include "system/lock_probe.h"
 #include "system/subprocess.h"
 
 namespace tpuresolve::inline v1 {
@@ -128,6 +129,16 @@ class LiveSystem final : public System {
 
   OpenFiles FindOpenFiles(const Strings& paths) override {
     return ScanDescriptors(paths, Within(kScanTimeout));
+  }
+
+  std::vector<int> FindVfioMappers() override {
+    return ScanMappings(Within(kScanTimeout));
+  }
+
+  absl::StatusOr<std::optional<int>> LockOwner(
+      const std::string& path) override {
+    return InBackground(path, Within(FilePatience()),
+                        [path] { return ProbeLock(path); });
   }
 
   std::vector<absl::StatusOr<CommandResult>> Run(

@@ -35,6 +35,13 @@ Architecture ArchitectureOf(const Json& node) {
              : Architecture::kTpuNode;
 }
 
+// v1 gives the address, and v2 an object that has it.
+std::string ServiceAccountOf(const Json& node) {
+  return Excerpt(TextAt(node, "serviceAccount") +
+                     TextAt(Member(node, "serviceAccount"), "email"),
+                 254);
+}
+
 absl::Status AddEndpoint(const Json& endpoint, Node& node) {
   // A node that is being created lists endpoints with no address yet.
   if (TextAt(endpoint, "ipAddress").empty()) return absl::OkStatus();
@@ -71,6 +78,7 @@ absl::StatusOr<Node> ParseNode(std::string_view json) {
                 TextAt(Member(described, "acceleratorConfig"), "topology")),
             .planned_maintenance = DescribeMaintenanceWindow(
                 Dump(Member(described, "upcomingMaintenance")))};
+  node.service_account = ServiceAccountOf(described);
   for (const Json& endpoint : Member(described, "networkEndpoints"))
     RETURN_IF_ERROR(AddEndpoint(endpoint, node));
   if (node.endpoints.empty()) RETURN_IF_ERROR(AddEndpoint(described, node));
@@ -86,7 +94,10 @@ bool CanBecomeReady(std::string_view state) {
 }
 
 std::string KeepNodeFacts(std::string_view json) {
-  Json kept = Select(ParseJsonObject(json).value_or(Json()), kNodeKeys);
+  const Json node = ParseJsonObject(json).value_or(Json());
+  Json kept = Select(node, kNodeKeys);
+  if (node.contains("serviceAccount"))
+    kept["serviceAccount"] = ServiceAccountOf(node);
   if (kept.contains("networkEndpoints")) {
     for (Json& endpoint : kept["networkEndpoints"])
       endpoint = Select(endpoint, kEndpointKeys);

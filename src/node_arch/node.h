@@ -27,10 +27,16 @@ struct Node {
   std::string accelerator_type;
   std::string topology;
   std::string planned_maintenance;
+  std::string service_account;
   std::vector<Address> endpoints;
   std::vector<Symptom> symptoms;
 
-  bool IsReady() const { return state == "READY"; }
+  bool IsUp() const { return state == "READY"; }
+  // A working node may have no health at all.
+  bool IsUnhealthy() const {
+    return !health.empty() && health != "HEALTHY" &&
+           health != "HEALTH_UNSPECIFIED";
+  }
   // False once preempted or terminated, or shortly after a `fatal` symptom.
   bool IsRecoverable(Seconds unix_time, const Strings& fatal) const;
 };

@@ -10,41 +10,13 @@
 #include "base/status.h"
 #include "credentials/credentials.h"
 #include "credentials/google_api.h"
-#include "metadata/hints.h"
-#include "metadata/server.h"
+#include "credentials/own_place.h"
 #include "net/retry.h"
 #include "node_arch/node.h"
 #include "node_arch/target.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
-
-absl::StatusOr<Hint> OwnPlace(const Session& session,
-                              std::initializer_list<Variable> variables,
-                              std::string_view metadata_path) {
-  if (Hint stated = HintFromVariables(session.system, variables)) return stated;
-  ASSIGN_OR_RETURN(
-      const std::string value,
-      ReadMetadata(session.system, metadata_path, MetadataTimeout(session)));
-  return Hint{value, Format("metadata {}", Basename(metadata_path))};
-}
-
-absl::StatusOr<Hint> OwnProject(const Session& session) {
-  auto project = OwnPlace(
-      session,
-      {"GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"},
-      "project/project-id");
-  if (project.ok()) return project;
-  const auto in_key_file = session.system.Privately(
-      "project of the credentials",
-      [&](System&) -> absl::StatusOr<std::string> {
-        return Admit(Form::kName,
-                     FindCredentials(session).value_or(Credentials{}).project);
-      });
-  if (in_key_file.ok() && !in_key_file->empty())
-    return Hint{*in_key_file, "the credentials file"};
-  return project;
-}
 
 absl::StatusOr<std::string> TpuApiRoot(const Session& session,
                                        std::string discovery_url,
@@ -123,9 +95,7 @@ absl::Status LocateNode(const Session& session, Target& target,
     Hint place{*value, target.source};
     if (!place) {
       const auto own =
-          value == &target.zone
-              ? OwnPlace(session, {"CLOUDSDK_COMPUTE_ZONE"}, "instance/zone")
-              : OwnProject(session);
+          value == &target.zone ? OwnZone(session) : OwnProject(session);
       if (!own.ok()) {
         const Code code = absl::IsNotFound(own.status()) ? Code::kUnavailable
                                                          : own.status().code();

@@ -15,8 +15,9 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 constexpr auto kTpuPackages = std::to_array<std::string_view>(
-    {"jax", "jaxlib", "libtpu", "libtpu-nightly", "tensorflow",
-     "tensorflow-cpu", "tensorflow-tpu", "torch-xla"});
+    {"jax", "jaxlib", "libtpu", "libtpu-nightly", "maxtext", "pathwaysutils",
+     "tensorflow", "tensorflow-cpu", "tensorflow-tpu", "torch", "torch-tpu",
+     "torch-xla", "tpu-inference", "vllm-tpu"});
 constexpr std::string_view kTpuBucket = "cloud-tpu-tpuvm-artifacts";
 
 // What is not a folder may be anything that was put in PYTHONPATH.
@@ -54,15 +55,17 @@ absl::StatusOr<Strings> SearchPath(const Session& session,
 Package ReadRecord(System& system, const std::string& folder) {
   const std::string headers = system.ReadText(
       folder + "/METADATA", KeepLines([](std::string_view line) {
-        const std::string lower = Lower(line.substr(0, 32));
-        return lower.starts_with("version:") ||
-               lower.starts_with("requires-dist: libtpu");
+        const auto [key, value] = Cut(line, ":");
+        // A requirement by URL may hold a password.
+        return Lower(key) == "version" ||
+               (Lower(key) == "requires-dist" && !Contains(value, "@") &&
+                IsTpuPackage(ParseRequirement(value).name));
       }));
   Package package;
   for (const std::string_view line : SplitList(headers, "\n")) {
     const auto [key, value] = Cut(line, ":");
     if (Lower(key) != "version") {
-      package.libtpu_requirements.emplace_back(Trim(value));
+      package.requirements.push_back(ParseRequirement(value));
     } else if (package.version.empty()) {
       package.version = Trim(value);
     }
@@ -83,6 +86,10 @@ Package ReadRecord(System& system, const std::string& folder) {
 
 bool IsTpuPackage(std::string_view name) {
   return std::ranges::count(kTpuPackages, name) > 0;
+}
+
+std::string PythonEnvironment::Label(const std::string& name) const {
+  return Format("{} {}", name, Excerpt(packages.at(name).version));
 }
 
 const Package* PythonEnvironment::Find(const std::string& name) const {
@@ -109,10 +116,13 @@ absl::StatusOr<PythonEnvironment> ReadPythonEnvironment(
          })) {
       Package package =
           ReadRecord(session.system, Format("{}/{}", folder, record));
+      if (package.version.empty()) continue;
+      package.folder = folder;
+      environment.made_by_uv |= session.system.ReadText(Format(
+                                    "{}/{}/INSTALLER", folder, record)) == "uv";
       // The first on the path is the one that gets imported.
-      if (!package.version.empty())
-        environment.packages.try_emplace(PackageOfRecord(record),
-                                         std::move(package));
+      environment.packages.try_emplace(PackageOfRecord(record),
+                                       std::move(package));
     }
   }
   return environment;

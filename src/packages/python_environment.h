@@ -6,20 +6,26 @@
 #include <map>
 #include <string>
 
+#include "packages/requirement.h"
 #include "system/session.h"
 
 namespace tpuresolve::inline v1 {
 
 struct Package {
   std::string version;
-  Strings libtpu_requirements;   // Its Requires-Dist lines that name libtpu.
-  bool from_tpu_bucket = false;  // Installed from Google's TPU builds.
+  std::string folder;                     // The site-packages that it is in.
+  std::vector<Requirement> requirements;  // Those of other TPU packages.
+  bool from_tpu_bucket = false;           // Installed from Google's TPU builds.
 };
 
 struct PythonEnvironment {
   std::string interpreter;
   std::map<std::string, Package> packages;  // By normalized name.
 
+  bool made_by_uv = false;  // Then it has no pip.
+
+  bool Has(const std::string& name) const { return packages.contains(name); }
+  std::string Label(const std::string& name) const;  // "jax 0.7.2"
   const Package* Find(const std::string& name) const;
   std::map<std::string, std::string> Versions() const;
 };

@@ -105,7 +105,32 @@ Requirement ParseRequirement(std::string_view line) {
   if (const auto words = SplitList(Cut(marker, "extra").second, " =\"')");
       !words.empty())
     requirement.extra = words.front();
+  requirement.conditional = !Trim(marker).empty();
   return requirement;
+}
+
+// If any version does, then one at or just above a bound does, or else 0.
+bool IsSatisfiable(std::string_view specifiers) {
+  constexpr size_t kMostBounds = 64;
+  const auto bounds = SplitList(specifiers);
+  if (bounds.size() > kMostBounds || Satisfies("0", specifiers)) return true;
+  return std::ranges::any_of(bounds, [&](std::string_view bound) {
+    bound.remove_prefix(
+        std::min(bound.find_first_not_of("<>=!~"), bound.size()));
+    const std::string version(Cut(bound, ".*").first);
+    return Satisfies(version, specifiers) ||
+           Satisfies(version + ".0.1", specifiers);
+  });
+}
+
+std::string PublicVersion(std::string_view version) {
+  return std::string(Cut(version, "+").first);
+}
+
+std::string MinorSeries(std::string_view version) {
+  const auto [major, rest] = Cut(version, ".");
+  return std::string(major) + "." +
+         std::string(rest.substr(0, rest.find_first_not_of("0123456789")));
 }
 
 bool Satisfies(std::string_view version, std::string_view specifiers) {

@@ -11,13 +11,21 @@ namespace tpuresolve::inline v1 {
 std::string NormalizePackageName(std::string_view name);
 
 struct Requirement {
-  std::string name;        // Normalized.
-  std::string specifiers;  // ">=0.0.20,<0.1"; empty allows any version.
-  std::string extra;       // The extra that it belongs to, if any.
+  std::string name;          // Normalized.
+  std::string specifiers;    // ">=0.0.20,<0.1"; empty allows any version.
+  std::string extra;         // The extra that it belongs to, if any.
+  bool conditional = false;  // It has an extra, or any other marker.
 };
 
 // `libtpu==0.0.23.*; extra == "tpu"`
 Requirement ParseRequirement(std::string_view line);
+
+// Whether some version meets all of `specifiers`.
+bool IsSatisfiable(std::string_view specifiers);
+
+// "2.8.1+cpu" gives "2.8.1", and "2.8" as its series.
+std::string PublicVersion(std::string_view version);
+std::string MinorSeries(std::string_view version);
 
 // A specifier or a version that cannot be read counts as met.
 bool Satisfies(std::string_view version, std::string_view specifiers);

@@ -1,15 +1,15 @@
-// Lays text out for a terminal. Whatever goes in is escaped and wrapped.
+// What a screen is drawn on: a terminal, or a notebook's cell. Whatever goes in
+// is escaped.
 
 #ifndef TPURESOLVE_REPORT_PAGE_H_
 #define TPURESOLVE_REPORT_PAGE_H_
 
-#include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/text.h"
-#include "tpuresolve/report.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -29,34 +29,37 @@ struct Cell {
   Ink ink = Ink::kPlain;
 };
 
+using Rows = std::vector<std::vector<Cell>>;
+
+inline constexpr size_t kValueColumn = 14;
+
 class Page {
  public:
-  explicit Page(const TextStyle& style);
+  virtual ~Page() = default;
 
-  size_t width() const { return width_; }
+  virtual size_t width() const = 0;  // In characters.
+
+  // A label, and a value that hangs at `column`.
+  virtual void Field(const Cell& label, const Cell& value, size_t column) = 0;
+  // The same for a shell line, wrapped so that it can still be pasted.
+  virtual void ShellLine(const Cell& label, std::string_view command,
+                         size_t column) = 0;
+  // The last column wraps. With no room for that, each row becomes fields.
+  virtual void Table(const Strings& headers, Rows rows) = 0;
+  // A line that the caller has fitted to the width.
+  virtual void Line(std::string_view text) = 0;
+  // Only a notebook asks for the SVG.
+  virtual void Picture(const std::function<std::string()>& svg) = 0;
+  // One blank line between parts.
+  virtual void Gap() = 0;
 
   void Paragraph(std::string_view text, Ink ink = Ink::kPlain,
-                 size_t indent = 0);
-  // A label, and a value that hangs at `column`.
-  void Field(const Cell& label, const Cell& value, size_t column = 14);
-  // A shell line, wrapped so that it can still be pasted.
-  void ShellLine(std::string_view command, size_t indent);
-  // The last column wraps. With no room for that, each row becomes fields.
-  void Table(const Strings& headers, std::vector<std::vector<Cell>> rows);
-  // A line that the caller has fitted to the width.
-  void Line(std::string_view text, Ink ink = Ink::kPlain);
-  // One blank line between parts.
-  void Gap();
-
-  std::string Text() &&;
-
- private:
-  std::string Painted(std::string_view text, Ink ink) const;
-  void Hang(std::string lead, size_t column, const Cell& value);
-
-  bool color_;
-  size_t width_;
-  std::string text_;
+                 size_t indent = 0) {
+    Field({}, {std::string(text), ink}, indent);
+  }
+  void Fact(std::string label, std::string value, Ink ink = Ink::kPlain) {
+    Field({std::move(label), Ink::kDim}, {std::move(value), ink}, kValueColumn);
+  }
 };
 
 }  // namespace tpuresolve::inline v1

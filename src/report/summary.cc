@@ -13,13 +13,17 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-std::string FirstToLast(const Strings& devices) {
-  if (devices.size() == 1) return devices.front();
-  const auto [first_task, first] = Cut(devices.front(), "/device:");
-  const auto [last_task, last] = Cut(devices.back(), "/device:");
-  return Format(
-      "{} to {}", devices.front(),
-      first_task == last_task ? last : std::string_view(devices.back()));
+std::string DescribeHolder(const Holder& holder) {
+  Strings details = {holder.pid == 0 ? "in another container"
+                                     : Format("pid {}", holder.pid)};
+  if (holder.relation != "other")
+    details.emplace_back(holder.relation == "self" ? "this process"
+                                                   : "our parent");
+  if (holder.user) details.push_back(*holder.user);
+  if (holder.age_seconds) details.push_back(DescribeAge(*holder.age_seconds));
+  if (holder.container) details.push_back("container " + *holder.container);
+  return Format("{}{} ({})", holder.evidence == "vfio" ? "probably " : "",
+                holder.name.value_or("a process"), Join(details));
 }
 
 std::string DescribeSize(const Tpu& tpu) {
@@ -84,67 +88,23 @@ std::string Whereabouts(const Tpu& tpu) {
   return Join(parts);
 }
 
-Facts AddressingFacts(const Tpu& tpu) {
-  Facts facts;
-  if (tpu.num_accelerators) {
-    facts.emplace_back(
-        "Accelerators",
-        Format("{} {}{}", *tpu.num_accelerators,
-               tpu.local ? "for this process" : "on each worker",
-               tpu.narrowed_by ? ", as set by " + *tpu.narrowed_by : ""));
+Cell ChipStatus(const Tpu& tpu, const Chip& chip) {
+  Strings holders;
+  for (const Holder& holder : chip.holders)
+    holders.push_back(DescribeHolder(holder));
+  std::string use = JoinSome(holders, 4);
+  if (use.empty() && chip.busy == true) use = "busy; its holder cannot be seen";
+  if (!chip.available) {
+    const char* why = chip.nodes.empty() ? "no driver"
+                      : chip.present     ? "hidden by a variable"
+                                         : "device file missing";
+    return {use.empty() ? why : Format("{}; {}", use, why),
+            chip.present ? Ink::kDim : Ink::kRed};
   }
-  if (tpu.master)
-    facts.emplace_back(
-        "Master",
-        tpu.master->empty()
-            ? "\"\" (the target is \"local\"; there is no /job:worker)"
-            : *tpu.master);
-  if (!tpu.logical_devices.empty())
-    facts.emplace_back("Devices", FirstToLast(tpu.logical_devices));
-  if (!tpu.gcs_devices.empty())
-    facts.emplace_back("GCS set-up", FirstToLast(tpu.gcs_devices));
-  if (tpu.workers.size() > 1)
-    facts.emplace_back("Workers", JoinSome(tpu.workers, 4));
-  if (tpu.num_slices > 1)
-    facts.emplace_back("Multislice",
-                       Format("slice {} of {}", tpu.slice_id, tpu.num_slices));
-  if (const Launch& launch = tpu.launch;
-      launch.world_size > 1 && launch.rank && launch.coordinator_host) {
-    facts.emplace_back("Launch",
-                       Format("rank {} of {}, coordinator {}", *launch.rank,
-                              *launch.world_size, *launch.coordinator_host));
-  }
-  Strings packages;
-  for (const auto& [name, version] : tpu.packages)
-    packages.push_back(Format("{} {}", name, version));
-  if (!packages.empty()) facts.emplace_back("Packages", Join(packages));
-  return facts;
-}
-
-std::string ChipStatus(const Tpu& tpu, const Chip& chip) {
-  Strings parts;
-  for (const Holder& holder : chip.holders) {
-    Strings details = {holder.pid == 0 ? "in another container"
-                                       : Format("pid {}", holder.pid)};
-    if (holder.relation != "other")
-      details.emplace_back(holder.relation == "self" ? "this process"
-                                                     : "our parent");
-    if (holder.user) details.push_back(*holder.user);
-    if (holder.age_seconds) details.push_back(DescribeAge(*holder.age_seconds));
-    if (holder.container) details.push_back("container " + *holder.container);
-    parts.push_back(
-        Format("{} ({})", holder.name.value_or("a process"), Join(details)));
-  }
-  if (!chip.available)
-    parts.emplace_back(chip.nodes.empty() ? "no driver"
-                       : chip.present     ? "hidden by a variable"
-                                          : "node missing");
-  if (!parts.empty()) return Join(parts, "; ");
-  if (!WasChecked(tpu, "holders")) return "available";
-  // A job that is hidden from this user may still show in its metrics.
-  return HasFinding(tpu.findings, "holders-hidden") || !tpu.usage.empty()
-             ? "no holder seen"
-             : "free";
+  if (!use.empty()) return {use, Ink::kYellow};
+  if (chip.busy == false) return {"free", Ink::kGreen};
+  return {WasChecked(tpu, "holders") ? "no holder seen" : "use not checked",
+          Ink::kDim};
 }
 
 std::string Gibibytes(double bytes) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "report/page.h"
 #include "tpuresolve/topology.h"
 #include "tpuresolve/tpu.h"
 
@@ -19,13 +20,11 @@ std::string Headline(const Topology& topology);
 // "x, y"; empty for a plain mesh.
 std::string WrappingAxes(const Topology& topology);
 
-// Its name and place, and how to address it, as labels and values.
-using Facts = std::vector<std::pair<std::string, std::string>>;
+// Its name and place.
 std::string Whereabouts(const Tpu& tpu);
-Facts AddressingFacts(const Tpu& tpu);
 
-// "free", or its holders, or why it cannot be used.
-std::string ChipStatus(const Tpu& tpu, const Chip& chip);
+// Its holders, or why it cannot be used. "free" is said only on evidence.
+Cell ChipStatus(const Tpu& tpu, const Chip& chip);
 
 std::string Gibibytes(double bytes);  // "18.45 GiB"
 

@@ -15,24 +15,14 @@
 #include "metadata/hints.h"
 #include "metadata/platform.h"
 #include "metrics/metrics.h"
-#include "node_arch/node.h"
 #include "packages/python_environment.h"
+#include "resolver/remote_tpu.h"
 #include "topology/slice.h"
 #include "tpuresolve/resolve.h"
 #include "vm_arch/chips.h"
 #include "vm_arch/occupancy.h"
 
 namespace tpuresolve::inline v1 {
-
-// A TPU that is reached over the network.
-struct Remote {
-  std::optional<Node> node;  // Where it was looked up by name.
-  std::string job;           // TensorFlow's name for the workers.
-  Strings addresses;         // Empty while the TPU is not ready.
-  // Once the workers were asked: their answers, and their usual TPU count.
-  std::vector<RemoteWorker> workers;
-  std::optional<int> devices_per_worker;
-};
 
 struct Host {
   bool simulated = false;
@@ -51,6 +41,9 @@ struct Host {
   std::optional<Slice> slice;
   // The cloud's word, where no rule can check it.
   std::optional<std::string> stated_type;
+  std::optional<Extent> stated_shape;
+  // The metadata server answered, and has none of libtpu's settings.
+  bool lacks_tpu_env = false;
 
   std::optional<int> hosts;  // Of the slice.
   std::optional<int> worker_id;
@@ -59,6 +52,7 @@ struct Host {
   std::optional<int> slice_id;
   int num_slices = 1;
   Launch launch;
+  std::optional<Extent> job_shape;  // Where `launch` has hosts of its own.
 
   // Each is set by the step that looks at it.
   std::optional<Occupancy> occupancy;
@@ -76,6 +70,11 @@ struct Host {
   }
   void NoteChecked(std::string_view topic) {
     if (std::ranges::count(checked, topic) == 0) checked.emplace_back(topic);
+  }
+  // The host of each of the job's processes in this slice.
+  const Strings& JobHosts() const {
+    if (!launch.hosts.empty()) return launch.hosts;
+    return process_hosts.empty() ? workers : process_hosts;
   }
   int Accelerators() const { return local.Accelerators(generation); }
 };

@@ -21,8 +21,14 @@ void AddChips(const Host& host, Tpu& tpu) {
                                               .nodes = chip.Paths(),
                                               .numa_node = chip.numa_node,
                                               .present = chip.present,
-                                              .available = chip.Available()});
-    if (host.occupancy) shown.holders = HoldersOf(chip, *host.occupancy);
+                                              .available = chip.Available(),
+                                              .cpus = chip.cpus});
+    for (const DeviceNode& node : chip.nodes) {
+      if (node.visible) shown.available_nodes.push_back(node.path);
+    }
+    if (!host.occupancy) continue;
+    shown.holders = HoldersOf(chip, *host.occupancy);
+    shown.busy = IsBusy(chip, *host.occupancy);
   }
 }
 
@@ -38,30 +44,6 @@ void AddLocalFacts(const Host& host, Tpu& tpu) {
   UpdateUse(host, tpu);
 }
 
-void AddRemoteFacts(const Remote& remote, Tpu& tpu) {
-  if (remote.node && !remote.node->state.empty())
-    tpu.state = remote.node->state;
-  if (remote.node && !remote.node->health.empty())
-    tpu.health = remote.node->health;
-  if (remote.addresses.empty()) return;
-  tpu.master = "grpc://" + remote.addresses.front();
-  tpu.cluster_spec[remote.job] = remote.addresses;
-  tpu.gcs_devices =
-      GcsDevices(remote.job, static_cast<int>(remote.addresses.size()));
-  if (!remote.devices_per_worker) return;
-  tpu.remote_workers = remote.workers;
-  tpu.num_accelerators = tpu.host.devices = remote.devices_per_worker;
-  bool all_answered = true;
-  for (const RemoteWorker& worker : remote.workers) {
-    all_answered &= !worker.error;
-    for (const RemoteDevice& device : worker.devices) {
-      if (device.type == "TPU") tpu.logical_devices.push_back(device.name);
-    }
-  }
-  if (all_answered)
-    tpu.slice.devices = static_cast<int>(tpu.logical_devices.size());
-}
-
 LocalChips ChipsOf(const Tpu& tpu) {
   LocalChips local{.generation = GenerationNamed(tpu.generation.value_or(""))};
   for (const Chip& chip : tpu.chips) {
@@ -70,9 +52,14 @@ LocalChips ChipsOf(const Tpu& tpu) {
                   .pci_device = chip.pci_device,
                   .driver = chip.driver,
                   .numa_node = chip.numa_node,
-                  .present = chip.present && !chip.nodes.empty()});
-    for (const std::string& path : chip.nodes)
-      typed.nodes.push_back({.path = path, .visible = chip.available});
+                  .present = chip.present && !chip.nodes.empty(),
+                  .cpus = chip.cpus});
+    for (const std::string& path : chip.nodes) {
+      const bool listed = chip.available_nodes.empty() ||
+                          std::ranges::count(chip.available_nodes, path) > 0;
+      typed.nodes.push_back(
+          {.path = path, .visible = chip.available && listed});
+    }
   }
   if (tpu.narrowed_by)
     local.narrowed_by = {"?", *tpu.narrowed_by, Origin::kVariable};
@@ -82,15 +69,21 @@ LocalChips ChipsOf(const Tpu& tpu) {
 Occupancy OccupancyOf(const Tpu& tpu) {
   Occupancy occupancy;
   for (const Chip& chip : tpu.chips) {
-    for (const std::string& path : chip.nodes) occupancy.nodes[path];
+    const bool named =
+        std::ranges::count(chip.holders, "device", &Holder::evidence) > 0;
+    for (const std::string& path : chip.nodes)
+      occupancy.nodes[path].open = named ? std::optional(false) : chip.busy;
     for (const Holder& holder : chip.holders) {
       occupancy.processes.emplace(holder.pid, holder);
       if (holder.evidence == "lock") {
         occupancy.lock_owners.insert(holder.pid);
-        continue;
+      } else if (holder.evidence == "vfio") {
+        occupancy.unplaced.insert(holder.pid);
+      } else {
+        for (const std::string& path :
+             holder.nodes.empty() ? chip.nodes : holder.nodes)
+          occupancy.nodes[path].pids.insert(holder.pid);
       }
-      for (const std::string& path : chip.nodes)
-        occupancy.nodes[path].pids.insert(holder.pid);
     }
   }
   return occupancy;
@@ -137,9 +130,16 @@ Tpu MakeReport(const Host& host) {
     tpu.accelerator_type = slice->Type();
     tpu.topology = slice->ShapeName();
     tpu.wrap = slice->wrap;
+    tpu.twisted = slice->twisted;
     tpu.host = CountsOfHost(*slice->generation, slice->ChipsPerHost());
     tpu.slice = CountsOf(*slice);
   }
+  if (host.stated_shape) {
+    tpu.topology = ShapeText(*host.generation, *host.stated_shape);
+    tpu.slice.chips = Volume(*host.stated_shape);
+  }
+  if (host.job_shape)
+    tpu.launch.topology = ShapeText(*host.generation, *host.job_shape);
   tpu.slice.hosts = host.hosts;
   if (host.python) tpu.packages = host.python->Versions();
   if (host.remote) {
@@ -180,11 +180,15 @@ Host HostOf(const Tpu& tpu) {
     host.platform = static_cast<Platform>(platform - kPlatformNames.begin());
   if (!tpu.local && tpu.architecture != Architecture::kNone)
     host.remote.emplace();
+  if (const auto shape = ParseExtent(tpu.launch.topology.value_or(""));
+      shape.ok() && host.generation != nullptr)
+    host.job_shape = *shape;
   if (!tpu.accelerator_type || !tpu.topology) return host;
   if (auto slice = ParseSlice(*tpu.accelerator_type, *tpu.topology,
                               tpu.slice.hosts > 1 ? kPodChipsPerHost : 0);
       slice.ok()) {
     slice->wrap = tpu.wrap.value_or(slice->wrap);
+    slice->twisted = tpu.twisted.value_or(false);
     host.slice = *slice;
   }
   return host;

@@ -42,16 +42,15 @@ void CreditChips(Host& host) {
 
 Host Weigh(const HintLayers& layers, Host host, bool is_final) {
   host.findings = host.local.findings;
-  DecideShape(layers, host);
-  if (is_final) InferShapeFromChips(host);
-  DecideMembers(layers, host);
+  DecideMembers(layers, DecideShape(layers, is_final, host), host);
   DecideIdentity(layers, host);
   CreditChips(host);
   return host;
 }
 
 bool IsComplete(const Host& host) {
-  return host.slice && host.launch.rank && host.launch.coordinator_host;
+  return (host.slice || host.stated_shape) && host.launch.rank &&
+         host.launch.coordinator_host;
 }
 
 void ExplainGaps(const absl::Status& metadata, bool skipped, Host& host) {
@@ -89,6 +88,10 @@ void ResolveLocal(const Session& session, Host& host) {
   if (layers.size() == 1 || !layers[1].type)
     layers.push_back(HintsFromTpuEnvFile(session.system));
   host = Weigh(layers, std::move(host), /*is_final=*/true);
+  // On GKE the variables take its place.
+  host.lacks_tpu_env = metadata.ok() && !skipped &&
+                       host.platform != Platform::kGke && !layers[1].type &&
+                       !layers[1].chip_bounds;
   ExplainGaps(metadata.status(), skipped, host);
 }
 

@@ -37,20 +37,19 @@ Findings StateFindings(const Node& node, const Target& target) {
                                  : "gcloud compute tpus";
   const std::string which = Format("{} --zone {} --project {}", target.name,
                                    target.zone, target.project);
-  if (!node.IsReady() || node.endpoints.empty()) {
+  if (!node.IsUp() || node.IsUnhealthy() || node.endpoints.empty()) {
+    std::string condition =
+        (node.state.empty() ? "in no known state" : node.state) + ", not READY";
+    if (node.IsUp())
+      condition = node.IsUnhealthy() ? "READY, but its health is " + node.health
+                                     : "READY but lists no worker yet";
     Fix fix{Format("{} delete {}", gcloud, which),
             "This deletes the TPU and its boot disks. Then create it again."};
     if (node.state == "STOPPED") fix = {Format("{} start {}", gcloud, which)};
     if (CanBecomeReady(node.state))
       fix = {"tpu-info wait --until ready --tpu " + ResourceName(target)};
     findings.push_back(MakeFinding(
-        "node-not-ready",
-        Format("{} is {}.", target.name,
-               node.IsReady()
-                   ? "READY but lists no worker yet"
-                   : (node.state.empty() ? "in no known state" : node.state) +
-                         ", not READY"),
-        fix));
+        "node-not-ready", Format("{} is {}.", target.name, condition), fix));
   }
   if (node.health == "UNHEALTHY_MAINTENANCE" ||
       !node.planned_maintenance.empty()) {
@@ -104,7 +103,7 @@ absl::Status ResolveRemote(const Session& session, Dial dial, Host& host) {
     host.workers.push_back(ParseAddress(address, 0)->host);
   if (addresses.empty()) return absl::OkStatus();
   if (!host.hosts) host.hosts = static_cast<int>(addresses.size());
-  if (remote.node && !remote.node->IsReady()) return absl::OkStatus();
+  if (remote.node && !remote.node->IsUp()) return absl::OkStatus();
 
   remote.addresses = std::move(addresses);
   host.sources["master"] = host.sources["gcs_devices"] =
@@ -120,7 +119,10 @@ absl::Status ResolveRemote(const Session& session, Dial dial, Host& host) {
                 target.name, target.zone, target.project)}));
     return absl::OkStatus();
   }
-  return dial == Dial::kYes ? DialWorkers(session, host) : absl::OkStatus();
+  if (dial == Dial::kNo) return absl::OkStatus();
+  const absl::Status dialled = DialWorkers(session, host);
+  // The health says more than a worker's silence.
+  return remote.node && remote.node->IsUnhealthy() ? absl::OkStatus() : dialled;
 }
 
 }  // namespace tpuresolve::inline v1

@@ -23,15 +23,60 @@ Strings DistinctHosts(const Strings& hosts) {
   return distinct;
 }
 
+// The job's grid, if it covers only a part of the slice. Under GKE's dynamic
+// slicing the node's label describes more than the job, which need not say so.
+std::optional<JobGrid> PartialJob(const SliceHints& variables,
+                                  Origin size_origin, const Host& host) {
+  if (!host.slice) return std::nullopt;
+  std::optional<JobGrid> grid = DeclaredGrid(variables);
+  if (grid)
+    return Volume(*grid->shape) < host.slice->Chips() ? grid : std::nullopt;
+  const auto listed = ParseHostList(variables.workers.value);
+  if (size_origin == Origin::kNodeLabel && listed.ok() &&
+      std::ssize(*listed) < host.slice->Hosts())
+    return JobGrid{.hosts = *listed};
+  return std::nullopt;
+}
+
+// Takes the job's own list and id out of the variables, so that what is left
+// speaks of the slice. Returns the job's id.
+Hint TakeJobHints(const Host& host, SliceHints& variables) {
+  Hint id = variables.task_id;
+  variables.process_addresses = {};
+  const bool own_workers =
+      variables.workers &&
+      std::ssize(DistinctHosts(
+          ParseHostList(variables.workers.value).value_or(Strings()))) <
+          *host.hosts;
+  if (own_workers) variables.workers = {};
+  if (own_workers || variables.worker_id.IsFrom("CLOUD_TPU_TASK_ID")) {
+    variables.worker_id = {};
+  } else if (id.IsFrom("TPU_WORKER_ID")) {
+    id = {};
+  }
+  variables.task_id = {};
+  return id;
+}
+
 class MemberJudge {
  public:
-  MemberJudge(const HintLayers& layers, Host& host)
-      : layers_(layers), host_(host), alone_(RunsAlone(layers.front())) {}
+  MemberJudge(const HintLayers& layers, Origin size_origin, Host& host)
+      : layers_(layers),
+        host_(host),
+        alone_(RunsAlone(layers.front())),
+        job_(alone_ ? std::nullopt
+                    : PartialJob(layers.front(), size_origin, host)) {
+    if (job_) job_id_ = TakeJobHints(host, layers_.front());
+  }
 
   void Decide() {
     for (const SliceHints& layer : layers_) {
-      WeighList(layer.workers, ParseHostList);
-      WeighList(layer.process_addresses, ParseHostList);
+      const bool file_first =
+          layer.process_addresses.IsFrom("TPU_PROCESS_ADDRESSES_PATH");
+      WeighList(file_first ? layer.process_addresses : layer.workers,
+                ParseHostList);
+      WeighList(file_first ? layer.workers : layer.process_addresses,
+                ParseHostList);
       WeighList(layer.endpoints, ParseEndpointList);
     }
     if (host_.workers.empty() && host_.hosts == 1) {
@@ -43,7 +88,7 @@ class MemberJudge {
       host_.sources["slice"] = host_.sources["workers"];
     }
     const std::optional<int> position = DecidePosition();
-    DecideLaunch(position);
+    DecideLaunch(job_ ? PositionInJob() : position);
   }
 
  private:
@@ -134,6 +179,26 @@ class MemberJudge {
     return host_.worker_id;
   }
 
+  std::optional<int> PositionInJob() {
+    const Strings& hosts = host_.launch.hosts = job_->hosts;
+    host_.job_shape = job_->shape;
+    if (job_id_) {
+      const std::optional<int> id = ParseInt(job_id_.value);
+      if (id && *id < std::ssize(hosts)) return id;
+      Add(host_.findings,
+          InconsistentHint(
+              job_id_, Format("the job's processes are numbered from 0 to {}",
+                              hosts.size() - 1)));
+      return std::nullopt;
+    }
+    if (!host_.worker_id || *host_.worker_id >= std::ssize(host_.workers))
+      return std::nullopt;
+    const std::string& own =
+        host_.workers[static_cast<size_t>(*host_.worker_id)];
+    if (std::ranges::count(hosts, own) != 1) return std::nullopt;
+    return static_cast<int>(std::ranges::find(hosts, own) - hosts.begin());
+  }
+
   std::optional<std::string> MultisliceCoordinator() {
     for (const SliceHints& layer : layers_) {
       if (!layer.coordinator) continue;
@@ -164,29 +229,32 @@ class MemberJudge {
     }
     Launch& launch = host_.launch;
     if (host_.hosts) host_.sources["launch"] = "the workers and the worker id";
-    const std::optional<int> processes =
-        host_.process_hosts.empty()
-            ? host_.hosts
-            : static_cast<int>(host_.process_hosts.size());
+    const Strings& peers = host_.JobHosts();
+    const std::optional<int> processes = job_ || !host_.process_hosts.empty()
+                                             ? static_cast<int>(peers.size())
+                                             : host_.hosts;
+    if (job_) host_.sources["launch"] = "the job's own address list";
     if (processes && *processes <= kMaxWorkers)
       launch.world_size = *processes * host_.num_slices;
     if (launch.world_size && position && (slice_id || !multislice))
       launch.rank = *position + slice_id.value_or(0) * *processes;
     if (multislice) launch.coordinator_host = MultisliceCoordinator();
-    if (!launch.coordinator_host && !host_.workers.empty() &&
+    if (!launch.coordinator_host && !peers.empty() &&
         (!multislice || slice_id == 0))
-      launch.coordinator_host = host_.workers.front();
+      launch.coordinator_host = job_ ? peers.front() : host_.workers.front();
   }
 
-  const HintLayers& layers_;
+  HintLayers layers_;
   Host& host_;
   bool alone_;
+  std::optional<JobGrid> job_;
+  Hint job_id_;
 };
 
 }  // namespace
 
-void DecideMembers(const HintLayers& layers, Host& host) {
-  MemberJudge(layers, host).Decide();
+void DecideMembers(const HintLayers& layers, Origin size_origin, Host& host) {
+  MemberJudge(layers, size_origin, host).Decide();
 }
 
 }  // namespace tpuresolve::inline v1

@@ -7,7 +7,7 @@ namespace tpuresolve::inline v1 {
 
 // Sets the workers, this host's place among them, the multislice facts and the
 // launch settings. Runs after the shape is decided, and is checked against it.
-void DecideMembers(const HintLayers& layers, Host& host);
+void DecideMembers(const HintLayers& layers, Origin size_origin, Host& host);
 
 }  // namespace tpuresolve::inline v1
 

@@ -38,35 +38,66 @@ class ShapeJudge {
         host_(host),
         generation_(host.generation) {}
 
-  void Decide() {
-    if (generation_ == nullptr || generation_->dimensions == 0)
-      return PassTypeThrough();
+  Origin Decide(bool is_final) {
+    if (generation_ == nullptr || generation_->dimensions == 0) {
+      PassThrough();
+      return Origin::kMetadata;
+    }
     for (const SliceHints& layer : layers_) WeighStatements(layer);
     for (const SliceHints& layer : layers_)
       Offer(ShapeFromBounds(layer), layer.host_bounds);
     for (const SliceHints& layer : layers_) {
       const int chips = ParseMachineType(layer.machine_type.value).chips;
       if (chips_ == 0 && (chips == 1 || chips == 8))
-        SetSize(chips, layer.machine_type.source);
+        SetSize(chips, layer.machine_type);
+    }
+    if (is_final) {
+      Offer(JobShapeIn(layers_.front().topology), layers_.front().topology);
+      if (chips_ == 0 && IsWholeSlice(local_.Total()))
+        SetSize(local_.Total(),
+                {.source = "the number of chips on the PCI bus"});
     }
     const auto shape = shape_ ? *shape_ : DefaultShape(*generation_, chips_);
     const auto slice = shape.ok()
                            ? MakeSlice(*generation_, *shape, ChipsPerHost())
                            : shape.status();
-    if (!slice.ok()) return;
-    RecordShape(*slice, size_source_,
-                shape_hint_ == nullptr ? "" : shape_hint_->source, host_);
-    ApplyStatedWrap();
+    if (slice.ok()) {
+      RecordShape(*slice, size_hint_.source,
+                  shape_hint_ == nullptr ? "" : shape_hint_->source, host_);
+      ApplyStatedWrap();
+    }
+    return size_hint_.origin;
   }
 
  private:
   // With no rules to check it against, the cloud's word is repeated as it is.
-  void PassTypeThrough() {
+  void PassThrough() {
     for (const SliceHints& layer : layers_) {
-      if (host_.stated_type || !IsWord(layer.type.value, "-_")) continue;
-      host_.stated_type = layer.type.value;
-      host_.sources["accelerator_type"] = layer.type.source;
+      if (!host_.stated_type && IsWord(layer.type.value, "-_")) {
+        host_.stated_type = layer.type.value;
+        host_.sources["accelerator_type"] = layer.type.source;
+      }
+      const auto shape = ParseExtent(layer.topology.value);
+      if (!host_.stated_shape && shape.ok() && generation_ != nullptr) {
+        host_.stated_shape = *shape;
+        host_.sources["topology"] = layer.topology.source;
+      }
     }
+  }
+
+  bool IsWholeSlice(int chips) const {
+    return (chips == 1 && generation_->has_one_chip_vm) ||
+           (chips == 8 && generation_->has_eight_chip_vm);
+  }
+
+  // Ray puts the shape of a job on part of a slice where the slice's belongs.
+  std::optional<Extent> JobShapeIn(const Hint& topology) const {
+    const auto shape = ParseExtent(topology.value);
+    if (topology.origin != Origin::kVariable || !shape.ok())
+      return std::nullopt;
+    const std::optional<JobGrid> grid = DeclaredGrid(layers_.front());
+    if (!grid || Volume(*grid->shape) != Volume(*shape)) return std::nullopt;
+    return *shape;
   }
 
   bool HoldsLocalChips(const Hint& hint, int chips) {
@@ -113,8 +144,7 @@ class ShapeJudge {
     if (!hosts.ok() || !chips.ok() ||
         Volume(*chips) != std::ssize(local_.chips) || Volume(*chips) > 8)
       return std::nullopt;
-    const Extent shape = {(*hosts)[0] * (*chips)[0], (*hosts)[1] * (*chips)[1],
-                          (*hosts)[2] * (*chips)[2]};
+    const Extent shape = Product(*hosts, *chips);
     if (Volume(shape) > kMaxChips || !MakeSlice(*generation_, shape).ok())
       return std::nullopt;
     return shape;
@@ -122,7 +152,10 @@ class ShapeJudge {
 
   void WeighStatements(const SliceHints& layer) {
     std::optional<AcceleratorType> type = StatedType(layer.type);
-    std::optional<Extent> shape = StatedShape(layer.topology);
+    const std::optional<Extent> of_job = JobShapeIn(layer.topology);
+    std::optional<Extent> shape;
+    if (!of_job || (type && type->chips <= Volume(*of_job)))
+      shape = StatedShape(layer.topology);
     if (type && shape && Volume(*shape) != type->chips) {
       const bool bounds_back_shape = ShapeFromBounds(layer) == shape;
       if (!RunsAlone(layers_.front())) {
@@ -135,20 +168,20 @@ class ShapeJudge {
       }
       bounds_back_shape ? type.reset() : shape.reset();
     }
-    if (type && chips_ == 0) SetSize(type->chips, layer.type.source);
+    if (type && chips_ == 0) SetSize(type->chips, layer.type);
     Offer(shape, layer.topology);
     if (type) Offer(type->shape, layer.type);
   }
 
-  void SetSize(int chips, const std::string& source) {
+  void SetSize(int chips, const Hint& hint) {
     chips_ = chips;
-    size_source_ = source;
+    size_hint_ = hint;
   }
 
   // A shape of another size is one that a stronger layer has overridden.
   void Offer(const std::optional<Extent>& shape, const Hint& hint) {
     if (!shape || shape_ || !MakeSlice(*generation_, *shape).ok()) return;
-    if (chips_ == 0) SetSize(Volume(*shape), hint.source);
+    if (chips_ == 0) SetSize(Volume(*shape), hint);
     if (Volume(*shape) != chips_) return;
     shape_ = shape;
     shape_hint_ = &hint;
@@ -193,7 +226,7 @@ class ShapeJudge {
   const Generation* generation_;
   int chips_ = 0;
   std::optional<Extent> shape_;
-  std::string size_source_;
+  Hint size_hint_;
   const Hint* shape_hint_ = nullptr;
 };
 
@@ -217,20 +250,11 @@ ChosenGeneration ChooseGeneration(const HintLayers& layers,
   return by_id;
 }
 
-void DecideShape(const HintLayers& layers, Host& host) {
+Origin DecideShape(const HintLayers& layers, bool is_final, Host& host) {
   const ChosenGeneration chosen = ChooseGeneration(layers, host.local);
   host.generation = chosen.generation;
   if (host.generation != nullptr) host.sources["generation"] = chosen.source;
-  ShapeJudge(layers, host).Decide();
-}
-
-void InferShapeFromChips(Host& host) {
-  const int chips = host.local.Total();
-  if (host.slice || host.generation == nullptr || (chips != 1 && chips != 8))
-    return;
-  const auto slice = MakeSlice(*host.generation, *GridOfChips(chips));
-  if (slice.ok() && slice->Hosts() == 1)
-    RecordShape(*slice, "the number of chips on the PCI bus", "", host);
+  return ShapeJudge(layers, host).Decide(is_final);
 }
 
 }  // namespace tpuresolve::inline v1

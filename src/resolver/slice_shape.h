@@ -18,11 +18,11 @@ ChosenGeneration ChooseGeneration(const HintLayers& layers,
 
 // Sets the generation and the slice, as far as the hints tell them. Hardware
 // beats every hint, an earlier layer beats a later one, and a stated shape
-// beats the default.
-void DecideShape(const HintLayers& layers, Host& host);
-
-// The last resort: a VM with one chip or eight is never part of a larger slice.
-void InferShapeFromChips(Host& host);
+// beats the default. Returns the origin of the slice's size.
+//
+// With `is_final`, two last resorts apply: a job's own shape is taken for the
+// slice's, and a VM with one chip or eight is never part of a larger slice.
+Origin DecideShape(const HintLayers& layers, bool is_final, Host& host);
 
 }  // namespace tpuresolve::inline v1
 

@@ -9,6 +9,24 @@
 
 namespace tpuresolve::inline v1 {
 
+namespace {
+
+// Why a holder may have been missed; empty if none can have been.
+std::string BlindSpots(const Occupancy& occupancy, bool is_root) {
+  Strings spots;
+  if (occupancy.in_container == true)
+    spots.emplace_back("Processes outside this container cannot be seen.");
+  if (occupancy.hidden > 0) {
+    spots.emplace_back(is_root ? "Some processes cannot be inspected without "
+                                 "the capability CAP_SYS_PTRACE."
+                               : "Other users' processes can be inspected only "
+                                 "by root (sudo tpu-info).");
+  }
+  return Join(spots, " ");
+}
+
+}  // namespace
+
 void LookAtHolders(const Session& session, Host& host) {
   Occupancy& occupancy =
       host.occupancy.emplace(FindOccupancy(session.system, host.local));
@@ -16,12 +34,20 @@ void LookAtHolders(const Session& session, Host& host) {
   host.sources["holders"] = "/proc";
   host.NoteChecked("holders");
   DropFindings(host.findings, "holders-hidden");
-  if (occupancy.hidden == 0) return;
+  const auto any = [&](bool (NodeUse::*state)() const) {
+    return std::ranges::any_of(occupancy.nodes, [&](const auto& node) {
+      return (node.second.*state)();
+    });
+  };
+  const std::string spots =
+      BlindSpots(occupancy, session.system.Self().uid == 0);
+  const bool unknown = any(&NodeUse::Unknown);
+  if (spots.empty() || !(unknown || any(&NodeUse::HeldUnseen))) return;
   host.findings.push_back(MakeFinding(
       "holders-hidden",
-      Format("Some processes cannot be inspected, so a job that takes no "
-             "lock may be missed. Seeing all takes {}.",
-             session.system.Self().uid == 0 ? "CAP_SYS_PTRACE" : "root")));
+      spots + (unknown ? " The kernel does not tell whether these chips are in "
+                         "use, so a job may have been missed."
+                       : " So a busy chip's holder may be missing.")));
 }
 
 void LookAtActivity(const Session& session, Host& host) {
@@ -33,12 +59,16 @@ void LookAtActivity(const Session& session, Host& host) {
     host.sources["usage"] = "libtpu's metrics service";
     return;
   }
-  host.findings.push_back(MakeFinding(
-      "metrics-unavailable",
-      ports.empty() && !host.occupancy->processes.empty()
-          ? "The job serves no metrics here: it may still be starting, use "
-            "other TPU_RUNTIME_METRICS_PORTS, or have an old libtpu."
-          : *activity.no_usage_because));
+  std::string reason = *activity.no_usage_because;
+  if (ports.empty() && !host.occupancy->processes.empty()) {
+    reason =
+        HasLocalAsAddressList(session.system)
+            ? "The job serves no metrics: TPU_PROCESS_ADDRESSES=local, which "
+              "Kaggle sets, keeps libtpu from starting that service."
+            : "The job serves no metrics here: it may still be starting, use "
+              "other TPU_RUNTIME_METRICS_PORTS, or have an old libtpu.";
+  }
+  host.findings.push_back(MakeFinding("metrics-unavailable", reason));
 }
 
 }  // namespace tpuresolve::inline v1

@@ -10,6 +10,8 @@ namespace tpuresolve::inline v1 {
 
 // The live System::FindOpenFiles.
 OpenFiles ScanDescriptors(const Strings& paths, const Deadline& deadline);
+// The live System::FindVfioMappers.
+std::vector<int> ScanMappings(const Deadline& deadline);
 
 }  // namespace tpuresolve::inline v1
 

@@ -156,7 +156,7 @@ std::string Admit(Form form, std::string_view value) {
 }
 
 std::string ForCapture(Form form, const std::string& value) {
-  if (form != Form::kUrl) return value;
+  if (form != Form::kUrl || value.starts_with("unix://")) return value;
   const size_t server = value.size() - WithoutScheme(value).size();
   return value.substr(0, value.find('/', server));
 }

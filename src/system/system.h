@@ -27,6 +27,9 @@ using Filter = std::function<std::string(std::string_view)>;
 // A filter that keeps the lines for which `wanted` holds.
 Filter KeepLines(std::function<bool(std::string_view)> wanted);
 
+// Grows with each release that takes the absence of something new as evidence.
+inline constexpr int kEvidenceLevel = 2;
+
 struct FileInfo {
   int64_t uid = 0;
   std::string mode;    // Octal permission bits: "666".
@@ -35,6 +38,10 @@ struct FileInfo {
   bool writable = false;  // This process may read and write it.
 };
 
+// A link, and what it is outside every container.
+inline constexpr const char* kOwnPidNamespace = "/proc/self/ns/pid";
+inline constexpr const char* kFirstPidNamespace = "pid:[4026531836]";
+
 struct ProcessInfo {
   int pid = 0;
   int64_t uid = 0;
@@ -42,8 +49,11 @@ struct ProcessInfo {
   int64_t clock_ticks = 100;
 };
 
+// An open VFIO device, as /proc names it. It does not say which device.
+inline constexpr const char* kVfioDevice = "anon_inode:[vfio-device]";
+
 struct OpenFiles {
-  std::map<std::string, std::vector<int>> pids;  // By path.
+  std::map<std::string, std::vector<int>> pids;  // By path, or kVfioDevice.
   int hidden = 0;  // Processes whose descriptors could not be read.
 };
 
@@ -110,6 +120,12 @@ class System {
   virtual ProcessInfo Self() = 0;
   virtual std::string UserName(int64_t uid) = 0;
   virtual OpenFiles FindOpenFiles(const Strings& paths) = 0;
+  // The processes that have kVfioDevice mapped. This costs much more.
+  virtual std::vector<int> FindVfioMappers() = 0;
+  // The pid that has a record lock on the file; 0 for one in another PID
+  // namespace. A child process asks, since this one must not open the file.
+  virtual absl::StatusOr<std::optional<int>> LockOwner(
+      const std::string& path) = 0;
   virtual std::vector<absl::StatusOr<CommandResult>> Run(
       const std::vector<Command>& commands, const RunLimits& limits) = 0;
 
@@ -142,6 +158,8 @@ class System {
   // replay, which has none and needs none.
   virtual System* OffRecord() = 0;
   virtual bool IsSimulated() const { return false; }
+  // Below kEvidenceLevel for a capture that was made when less was read.
+  virtual int EvidenceLevel() const { return kEvidenceLevel; }
 
   // Trimmed and unquoted; empty when unset.
   std::string Env(Variable variable);

@@ -6,9 +6,12 @@
 #include <span>
 #include <string_view>
 
+#include "tpuresolve/topology.h"
+
 namespace tpuresolve::inline v1 {
 
 inline constexpr int kGooglePciVendor = 0x1ae0;
+inline constexpr int kControlServicePort = 8353;
 
 struct Generation {
   std::string_view name;  // "v5e"
@@ -31,6 +34,11 @@ struct Generation {
   std::string_view twin;
   bool duty_cycle_per_chip = false;
   bool wants_huge_pages = false;
+  bool has_control_service = false;
+  Extent four_chip_grid = {2, 2, 1};
+  int announced = 0;  // Year and month, as 202405, where libtpu can predate it.
+  std::string_view runtime_version;  // The TPU API's image.
+  std::string_view image_family;     // Compute Engine's.
 };
 
 std::span<const Generation> AllGenerations();

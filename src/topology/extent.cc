@@ -52,6 +52,10 @@ std::string BoundsText(const Extent& extent) {
   return Format("{},{},{}", extent[0], extent[1], extent[2]);
 }
 
+Extent Product(const Extent& a, const Extent& b) {
+  return {a[0] * b[0], a[1] * b[1], a[2] * b[2]};
+}
+
 int Volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
 
 }  // namespace tpuresolve::inline v1

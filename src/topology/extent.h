@@ -19,6 +19,7 @@ int DeviceAxisOf(std::string_view bounds);
 
 std::string BoundsText(const Extent& extent);  // "2,2,1"
 int Volume(const Extent& extent);
+Extent Product(const Extent& a, const Extent& b);  // Axis by axis.
 
 absl::Status TooManyChips(std::string_view text);
 

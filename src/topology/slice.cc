@@ -95,8 +95,10 @@ std::string TypeName(const Generation& generation, int chips) {
                 chips * generation.cores_per_chip);
 }
 
-std::optional<Extent> GridOfChips(int chips) {
+std::optional<Extent> GridOfChips(int chips, const Generation* generation) {
   if (!IsPowerOfTwo(chips) || chips > 8) return std::nullopt;
+  if (generation != nullptr && generation->four_chip_grid[1] == 1)
+    return Extent{chips, 1, 1};
   const int width = chips < 4 ? 1 : 2;
   return Extent{width, chips / width, 1};
 }

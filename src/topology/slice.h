@@ -22,6 +22,7 @@ struct Slice {
   Extent shape{};       // In chips.
   Extent host_shape{};  // The chips of one host.
   std::array<bool, 3> wrap{};
+  bool twisted = false;
 
   int Chips() const { return Volume(shape); }
   int ChipsPerHost() const { return Volume(host_shape); }
@@ -36,7 +37,8 @@ std::string TypeName(const Generation& generation, int chips);
 std::string ShapeText(const Generation& generation, const Extent& shape);
 
 // The chip grid of a VM, or of a process, that has 1, 2, 4 or 8 chips.
-std::optional<Extent> GridOfChips(int chips);
+std::optional<Extent> GridOfChips(int chips,
+                                  const Generation* generation = nullptr);
 
 bool SizeExists(const Generation& generation, int chips);
 absl::Status NoSuchSize(const Generation& generation, int chips);

@@ -29,6 +29,7 @@ struct LocalChip {
   std::optional<int> numa_node;
   std::vector<DeviceNode> nodes;  // Empty when no driver provides any.
   bool present = false;           // All its nodes exist.
+  std::vector<int> cpus;          // Those nearest to it.
 
   bool Available() const;  // This process would get it, or a part of it.
   Strings Paths() const;

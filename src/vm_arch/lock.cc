@@ -16,25 +16,22 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-std::vector<FileInfo> StatLockFiles(System& system) {
+std::set<std::string> LockPaths(System& system) {
+  constexpr size_t kMostPaths = 64;
   // Newer runtimes fall back to a folder per user, and then to the home folder.
   std::set<std::string> paths = {
+      kLibtpuLockFile,
       Format("/tmp/libtpu_lock_{}/libtpu_lockfile", system.Self().uid),
       system.Env("HOME") + "/.libtpu_lockfile"};
-  std::vector<FileInfo> files;
-  if (const auto shared = system.Stat(kLibtpuLockFile)) {
-    files.push_back(*shared);
-    for (const std::string& folder :
-         system.ListFolder("/tmp", [](std::string_view name) {
-           return name.starts_with("libtpu_lock_");
-         })) {
+  if (!system.Stat(kLibtpuLockFile)) return paths;
+  for (const std::string& folder :
+       system.ListFolder("/tmp", [](std::string_view name) {
+         return name.starts_with("libtpu_lock_");
+       })) {
+    if (paths.size() < kMostPaths)
       paths.insert(Format("/tmp/{}/libtpu_lockfile", folder));
-    }
   }
-  for (const std::string& path : paths) {
-    if (const auto file = system.Stat(path)) files.push_back(*file);
-  }
-  return files;
+  return paths;
 }
 
 // On btrfs and overlayfs, stat reports a device that belongs to no mount and
@@ -71,16 +68,34 @@ std::optional<FileLock> ParseLockLine(std::string_view line) {
                   Format("{}:{}", numbers[0], numbers[1]), numbers[2]};
 }
 
+bool WouldTakeLock(System& system) {
+  const std::string forced = system.Env("TPU_LOAD_LIBRARY");
+  const std::string shared = system.Env("ALLOW_MULTIPLE_LIBTPU_LOAD");
+  const std::string bounds = system.FirstEnv(
+      {"TPU_CHIPS_PER_PROCESS_BOUNDS", "TPU_CHIPS_PER_HOST_BOUNDS"});
+  return forced != "0" && forced != "1" && shared != "true" &&
+         ParseInt(shared).value_or(0) == 0 &&
+         (bounds.empty() || bounds == "2,2,1");
+}
+
 std::set<int> LockOwners(System& system) {
-  const std::vector<FileInfo> files = StatLockFiles(system);
-  if (files.empty()) return {};  // Reading /proc/locks can take 10 ms.
+  std::set<int> owners;
+  std::vector<FileInfo> files;  // Those that this user may not ask about.
+  for (const std::string& path : LockPaths(system)) {
+    const std::optional<FileInfo> file = system.Stat(path);
+    if (!file) continue;
+    const auto owner = system.LockOwner(path);
+    if (!owner.ok()) files.push_back(*file);
+    if (owner.ok() && *owner) owners.insert(**owner);
+  }
+  // /proc/locks can take 10 ms, and leaves out other PID namespaces.
+  if (files.empty()) return owners;
   const std::string locks =
       system.ReadText("/proc/locks", KeepLines([&](std::string_view line) {
                         const auto lock = ParseLockLine(line);
                         return lock && std::ranges::count(files, lock->inode,
                                                           &FileInfo::inode) > 0;
                       }));
-  std::set<int> owners;
   for (const std::string_view line : SplitList(locks, "\n")) {
     const FileLock lock = ParseLockLine(line).value_or(FileLock{});
     for (const FileInfo& file : files) {

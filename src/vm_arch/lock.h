@@ -1,5 +1,5 @@
-// Who holds libtpu's lock. The file is never opened: closing it would release
-// this process's own lock on it.
+// Who holds libtpu's lock. This process never opens the file: closing it would
+// release its own lock.
 
 #ifndef TPURESOLVE_VM_ARCH_LOCK_H_
 #define TPURESOLVE_VM_ARCH_LOCK_H_
@@ -18,6 +18,9 @@ inline constexpr const char* kLibtpuLockFile = "/tmp/libtpu_lockfile";
 
 // Their pids; 0 stands for one in another PID namespace.
 std::set<int> LockOwners(System& system);
+
+// Whether libtpu would take the lock under this process's variables.
+bool WouldTakeLock(System& system);
 
 struct FileLock {
   int pid = 0;

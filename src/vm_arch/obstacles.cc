@@ -31,18 +31,37 @@ std::vector<Obstacle> FindObstacles(const LocalChips& local,
   const Strings wanted = WantedNodes(local);
   if (wanted.empty()) return {};
   std::map<int, Strings> held;
+  Strings unseen;
+  bool unknown = false;
   for (const std::string& path : wanted) {
-    for (const int pid : occupancy.nodes.at(path).pids)
-      held[pid].push_back(path);
+    const NodeUse& use = occupancy.nodes.at(path);
+    for (const int pid : use.pids) held[pid].push_back(path);
+    if (use.HeldUnseen()) unseen.push_back(path);
+    unknown |= use.Unknown();
   }
   std::vector<Obstacle> obstacles;
-  for (auto& [pid, nodes] : held)
-    obstacles.push_back(
-        {Kind::kDevice, occupancy.processes.at(pid), std::move(nodes)});
-  for (const int pid : occupancy.LockOnlyOwners())
-    obstacles.push_back({Kind::kLock, occupancy.processes.at(pid)});
-  if (occupancy.processes.empty() && !occupancy.metrics_ports.empty() &&
-      local.Available() == local.Total()) {
+  const auto add = [&](Kind kind, int pid, const Strings& nodes) {
+    obstacles.push_back({kind, occupancy.processes.at(pid), nodes});
+  };
+  for (const auto& [pid, nodes] : held) add(Kind::kDevice, pid, nodes);
+  bool explained = unseen.empty();
+  for (const int pid : occupancy.unplaced) {
+    if (unseen.empty()) break;
+    add(Kind::kUnplaced, pid, held[pid] = unseen);
+    explained = true;
+  }
+  const std::set<int> lock_only = occupancy.LockOnlyOwners();
+  for (const int pid : occupancy.lock_owners) {
+    const bool may_have_ours =
+        lock_only.contains(pid) && (unknown || !unseen.empty());
+    if (held.contains(pid) || !(may_have_ours || occupancy.takes_lock))
+      continue;
+    add(Kind::kLock, pid, {});
+    explained |= may_have_ours;
+  }
+  if (!explained) obstacles.push_back({.kind = Kind::kUnseen, .nodes = unseen});
+  if (obstacles.empty() && unknown && occupancy.processes.empty() &&
+      !occupancy.metrics_ports.empty() && local.Available() == local.Total()) {
     obstacles.push_back(
         {.kind = Kind::kMetricsPort, .port = occupancy.metrics_ports.front()});
   }
@@ -50,16 +69,31 @@ std::vector<Obstacle> FindObstacles(const LocalChips& local,
 }
 
 std::string Describe(const Obstacle& obstacle) {
-  if (obstacle.kind == Obstacle::Kind::kMetricsPort) {
-    return Format(
-        "A job serves libtpu's metrics on port {}, but its process cannot be "
-        "seen from here.",
-        obstacle.port);
+  const std::string nodes = JoinSome(obstacle.nodes);
+  switch (obstacle.kind) {
+    case Obstacle::Kind::kMetricsPort:
+      return Format(
+          "A job serves libtpu's metrics on port {}, but its process cannot be "
+          "seen from here.",
+          obstacle.port);
+    case Obstacle::Kind::kUnseen:
+      return Format(
+          "The kernel says that the TPU is in use ({}), but by whom cannot be "
+          "seen from here: a job of another user or container, or one that is "
+          "just ending.",
+          nodes);
+    case Obstacle::Kind::kUnplaced:
+      return Format(
+          "The kernel says that the TPU is in use ({}), most likely by {}, "
+          "which "
+          "has a device of that kind open.",
+          nodes, Describe(*obstacle.holder));
+    default:
+      return Format(
+          "The TPU is in use by {}, which holds {}.",
+          Describe(*obstacle.holder),
+          obstacle.kind == Obstacle::Kind::kLock ? "libtpu's lock" : nodes);
   }
-  return Format(
-      "The TPU is in use by {}, which holds {}.", Describe(*obstacle.holder),
-      obstacle.kind == Obstacle::Kind::kLock ? "libtpu's lock"
-                                             : JoinSome(obstacle.nodes));
 }
 
 }  // namespace tpuresolve::inline v1

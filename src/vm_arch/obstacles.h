@@ -14,6 +14,8 @@ namespace tpuresolve::inline v1 {
 struct Obstacle {
   enum class Kind {
     kDevice,       // `holder` has `nodes` open.
+    kUnplaced,     // `nodes` are open, and `holder` has some VFIO device.
+    kUnseen,       // `nodes` are open, and nobody is seen to have them.
     kLock,         // `holder` has libtpu's lock.
     kMetricsPort,  // Nobody is seen, but a runtime listens on `port`.
   };

@@ -14,15 +14,24 @@
 namespace tpuresolve::inline v1 {
 
 struct NodeUse {
-  std::set<int> pids;  // The processes that are seen to have it open.
+  std::optional<bool> open;  // The kernel's word, which only VFIO gives.
+  std::set<int> pids;        // The processes that are seen to have it open.
+
+  bool HeldUnseen() const { return open == true && pids.empty(); }
+  bool Unknown() const { return !open && pids.empty(); }
 };
 
 struct Occupancy {
   std::map<std::string, NodeUse> nodes;  // By path; every node is listed.
   std::set<int> lock_owners;             // 0: one in another PID namespace.
-  std::map<int, Holder> processes;       // All of the above, by pid.
-  int hidden = 0;                        // Processes that could not be read.
-  std::vector<int> metrics_ports;        // Where a runtime listens.
+  // Those that have some VFIO device but no node, while a node is HeldUnseen().
+  std::set<int> unplaced;
+  std::map<int, Holder> processes;  // All of the above, by pid.
+  int hidden = 0;                   // Processes that could not be read.
+  std::optional<bool>
+      in_container;                // Whether it has a PID namespace of its own.
+  bool takes_lock = false;         // As this process's libtpu would.
+  std::vector<int> metrics_ports;  // Where a runtime listens.
 
   // The lock does not say which chips its owner has.
   std::set<int> LockOnlyOwners() const;
@@ -34,6 +43,9 @@ Occupancy FindOccupancy(System& system, const LocalChips& local);
 // lock is listed on every chip.
 std::vector<Holder> HoldersOf(const LocalChip& chip,
                               const Occupancy& occupancy);
+
+// Nullopt where neither the kernel nor a full view of the processes can tell.
+std::optional<bool> IsBusy(const LocalChip& chip, const Occupancy& occupancy);
 
 }  // namespace tpuresolve::inline v1
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "topology/extent.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -47,6 +48,26 @@ std::optional<std::set<size_t>> ListedUnits(const Hint& variable,
   return listed;
 }
 
+// "/dev/vfio/12" gives 12.
+int NumberOf(const DeviceNode& node) {
+  return ParseInt(
+             node.path.substr(node.path.find_last_not_of("0123456789") + 1))
+      .value_or(0);
+}
+
+// On 7x a chip has two nodes, and PyTorch and Ray hand them out one by one.
+bool HasNodePairs(const LocalChips& local) {
+  return std::ranges::any_of(
+      local.chips, [](const LocalChip& chip) { return chip.nodes.size() > 1; });
+}
+
+bool HasDeviceAxis(System& system) {
+  return DeviceAxisOf(
+             system.FirstEnv({"TPU_PROCESS_BOUNDS", "TPU_HOST_BOUNDS"})) > 0 ||
+         DeviceAxisOf(system.FirstEnv({"TPU_CHIPS_PER_PROCESS_BOUNDS",
+                                       "TPU_CHIPS_PER_HOST_BOUNDS"})) > 0;
+}
+
 Finding WithSubsetFix(Finding finding) {
   SetFix(finding, {"unset " + *finding.subject,
                    "To run on some of the chips, let `tpu-info env --chips 0` "
@@ -61,15 +82,27 @@ std::vector<size_t> RuntimeOrder(const LocalChips& local) {
   for (size_t position = 0; position < local.chips.size(); ++position) {
     if (local.chips[position].present) order.push_back(position);
   }
+  // The sources agree on neither order; see docs/slices.md.
+  if (!HasNodePairs(local)) {
+    std::ranges::stable_sort(order, {}, [&](size_t position) {
+      return NumberOf(local.chips[position].nodes.front());
+    });
+  }
   return order;
 }
 
 void ApplyVisibility(System& system, LocalChips& local) {
-  const Hint variable = HintFromVariables(
-      system,
-      {"TPU_VISIBLE_DEVICE_PATHS", "TPU_VISIBLE_CHIPS", "TPU_VISIBLE_DEVICES"});
-  const bool by_node = false;
+  const bool pairs = HasNodePairs(local);
+  const Hint variable =
+      pairs ? HintFromVariables(
+                  system, {"TPU_VISIBLE_DEVICE_PATHS", "TPU_VISIBLE_DEVICES",
+                           "TPU_VISIBLE_CHIPS"})
+            : HintFromVariables(
+                  system, {"TPU_VISIBLE_DEVICE_PATHS", "TPU_VISIBLE_CHIPS",
+                           "TPU_VISIBLE_DEVICES"});
   if (!variable || local.Present() == 0) return;
+  const bool by_node =
+      pairs && (!variable.IsFrom("TPU_VISIBLE_CHIPS") || HasDeviceAxis(system));
   const Units units = NumberedUnits(local, by_node);
   const auto listed = ListedUnits(variable, units);
   if (!listed) {

@@ -25,8 +25,8 @@
 #include "node_arch/target.h"
 #include "node_arch/workers.h"
 #include "packages/requirement.h"
-#include "report/page.h"
 #include "report/printable.h"
+#include "report/text_page.h"
 #include "resolver/host_report.h"
 #include "survey/saved_reports.h"
 #include "topology/slice.h"
@@ -181,8 +181,8 @@ void FuzzText(std::string_view input) {
   const std::string shown = Printable(input);
   Promise(Printable(shown) == shown);
   const std::string text(input);
-  Page page({.width = 40});
-  page.Field({text}, {text});
+  TextPage page({.width = 40});
+  page.Field({text}, {text}, kValueColumn);
   page.Table({"a", "b"}, {{{text.substr(0, text.size() / 4)}, {text}}});
   const std::string lines = std::move(page).Text();
   for (const std::string_view line : SplitList(lines, "\n"))

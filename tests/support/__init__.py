@@ -20,6 +20,7 @@ def cloud_overrides(metadata=NOWHERE, api=NOWHERE):
         "GCE_METADATA_IP": metadata,
         "GCE_METADATA_ROOT": metadata,
         "CLOUDSDK_API_ENDPOINT_OVERRIDES_TPU": f"http://{api}/",
+        "CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE": f"http://{api}/compute/v1/",
         "STORAGE_EMULATOR_HOST": f"http://{api}",
     }
 

@@ -1,4 +1,4 @@
-#include "report/page.h"
+#include "report/text_page.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -55,16 +55,16 @@ Strings SplitShellWords(std::string_view command) {
 
 }  // namespace
 
-Page::Page(const TextStyle& style)
+TextPage::TextPage(const TextStyle& style)
     : color_(style.color),
       width_(static_cast<size_t>(std::max(style.width, 40))) {}
 
-std::string Page::Painted(std::string_view text, Ink ink) const {
+std::string TextPage::Painted(std::string_view text, Ink ink) const {
   if (!color_ || ink == Ink::kPlain || text.empty()) return std::string(text);
   return Format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text);
 }
 
-void Page::Hang(std::string lead, size_t column, const Cell& value) {
+void TextPage::Hang(std::string lead, size_t column, const Cell& value) {
   for (const std::string& line :
        WrapWords(Printable(value.text), width_ - column)) {
     text_ += std::exchange(lead, std::string(column, ' ')) +
@@ -74,33 +74,34 @@ void Page::Hang(std::string lead, size_t column, const Cell& value) {
   }
 }
 
-void Page::Paragraph(std::string_view text, Ink ink, size_t indent) {
-  Hang(std::string(indent, ' '), indent, {std::string(text), ink});
-}
-
-void Page::Field(const Cell& label, const Cell& value, size_t column) {
-  column = std::min(column, width_ - kNarrowestColumn);
+std::string TextPage::Lead(const Cell& label, size_t column) const {
   const std::string shown = Printable(label.text);
-  const std::string_view fitted = FitPrefix(shown, column - 1);
-  Hang(Painted(fitted, label.ink) + Blanks(DisplayWidth(fitted), column),
-       column, value);
+  const std::string_view fitted =
+      FitPrefix(shown, std::max<size_t>(column, 1) - 1);
+  return Painted(fitted, label.ink) + Blanks(DisplayWidth(fitted), column);
 }
 
-void Page::ShellLine(std::string_view command, size_t indent) {
-  const std::string shown = Printable(command);
+void TextPage::Field(const Cell& label, const Cell& value, size_t column) {
+  column = std::min(column, width_ - kNarrowestColumn);
+  Hang(Lead(label, column), column, value);
+}
+
+void TextPage::ShellLine(const Cell& label, std::string_view command,
+                         size_t column) {
+  std::string lead = Lead(label, column);
   std::string line;
-  for (const std::string& word : SplitShellWords(shown)) {
+  for (const std::string& word : SplitShellWords(Printable(command))) {
     if (!line.empty() &&
-        indent + DisplayWidth(line) + DisplayWidth(word) + 3 > width_) {
-      text_ += std::string(indent, ' ') +
+        column + DisplayWidth(line) + DisplayWidth(word) + 3 > width_) {
+      text_ += std::exchange(lead, std::string(column, ' ')) +
                Painted(std::exchange(line, " ") + " \\", Ink::kCyan) + "\n";
     }
     line += line.empty() ? word : " " + word;
   }
-  text_ += std::string(indent, ' ') + Painted(line, Ink::kCyan) + "\n";
+  text_ += lead + Painted(line, Ink::kCyan) + "\n";
 }
 
-void Page::Table(const Strings& headers, std::vector<std::vector<Cell>> rows) {
+void TextPage::Table(const Strings& headers, Rows rows) {
   std::vector<size_t> widths;
   std::vector<Cell> header_row;
   size_t label_width = 0;
@@ -137,17 +138,15 @@ void Page::Table(const Strings& headers, std::vector<std::vector<Cell>> rows) {
   }
 }
 
-void Page::Line(std::string_view text, Ink ink) {
-  text_ +=
-      Painted(Printable(text.substr(0, text.find_last_not_of(' ') + 1)), ink) +
-      "\n";
+void TextPage::Line(std::string_view text) {
+  text_ += Printable(text.substr(0, text.find_last_not_of(' ') + 1)) + "\n";
 }
 
-void Page::Gap() {
+void TextPage::Gap() {
   if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
 }
 
-std::string Page::Text() && {
+std::string TextPage::Text() && {
   if (text_.ends_with("\n\n")) text_.pop_back();
   return std::move(text_);
 }

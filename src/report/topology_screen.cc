@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/format.h"
-#include "report/page.h"
 #include "report/printable.h"
+#include "report/screens.h"
 #include "report/summary.h"
 #include "tpuresolve/report.h"
 
@@ -133,9 +133,9 @@ void AddLayers(const Topology& topology, const std::vector<int>& depths,
 
 }  // namespace
 
-std::string ToText(const Topology& topology, const TextStyle& style) {
+void Draw(const Topology& topology, Page& page) {
   constexpr int kMostBoxes = 32;
-  Page page(style);
+
   page.Paragraph(Headline(topology), Ink::kBold);
   const std::string axes = WrappingAxes(topology);
   page.Paragraph(axes.empty() ? "A mesh, with no wrap-around links"
@@ -165,7 +165,6 @@ std::string ToText(const Topology& topology, const TextStyle& style) {
               ? " Which worker is which host is decided when the slice starts."
               : ""),
       Ink::kDim);
-  return std::move(page).Text();
 }
 
 }  // namespace tpuresolve::inline v1

@@ -4,20 +4,20 @@
 
 #include "base/findings.h"
 #include "report/formats.h"
-#include "report/page.h"
 #include "report/summary.h"
+#include "report/text_page.h"
 
 namespace tpuresolve::inline v1 {
 
 std::string ProcessFrame(const Frame& frame) {
   const Tpu& tpu = frame.snapshot.tpu;
   if (tpu.chips.empty()) return "No TPU chips on this machine.\n";
-  std::vector<std::vector<Cell>> rows;
+  Rows rows;
   for (const Chip& chip : tpu.chips) {
     const Cell nodes{chip.nodes.empty() ? chip.pci_address
                                         : Join(chip.nodes, " ")};
     if (chip.holders.empty())
-      rows.push_back({nodes, {"-"}, {"-"}, {ChipStatus(tpu, chip), Ink::kDim}});
+      rows.push_back({nodes, {"-"}, {"-"}, ChipStatus(tpu, chip)});
     for (const Holder& holder : chip.holders) {
       rows.push_back({nodes,
                       {holder.pid == 0 ? "?" : std::to_string(holder.pid)},
@@ -25,7 +25,7 @@ std::string ProcessFrame(const Frame& frame) {
                       {holder.name.value_or("?")}});
     }
   }
-  Page page(frame.style);
+  TextPage page(frame.style);
   page.Table({"Device file", "PID", "User", "Process"}, std::move(rows));
   Findings notes = tpu.findings;
   std::erase_if(notes, [](const Finding& finding) {

@@ -1,0 +1,19 @@
+#ifndef TPURESOLVE_REPORT_DOCUMENT_H_
+#define TPURESOLVE_REPORT_DOCUMENT_H_
+
+#include <string>
+
+#include "base/json.h"
+#include "tpuresolve/report.h"
+
+namespace tpuresolve::inline v1 {
+
+inline constexpr int kSchema = 1;
+
+// The text of a JSON document: the schema's version, then `members`.
+std::string Document(OrderedJson members,
+                     JsonLayout layout = JsonLayout::kIndented);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_REPORT_DOCUMENT_H_

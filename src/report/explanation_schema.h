@@ -1,0 +1,56 @@
+// The JSON keys of an explained log.
+
+#ifndef TPURESOLVE_REPORT_EXPLANATION_SCHEMA_H_
+#define TPURESOLVE_REPORT_EXPLANATION_SCHEMA_H_
+
+#include "report/schema.h"
+#include "tpuresolve/explain.h"
+
+namespace tpuresolve::inline v1 {
+
+template <>
+struct Fields<Verdict> {
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"holds", "unknown", "ruled_out"});
+};
+
+template <>
+struct Fields<MatchKind> {
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"failure", "aftermath", "notice"});
+};
+
+template <>
+struct Fields<PossibleCause> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(description);
+    JSON_FIELD(advice);
+    JSON_FIELD(verdict);
+    JSON_FIELD(finding);
+  }
+};
+
+template <>
+struct Fields<LogMatch> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(text);
+    JSON_FIELD(kind);
+    JSON_FIELD(file);
+    JSON_FIELD(line);
+    JSON_FIELD(count);
+    JSON_FIELD(causes);
+  }
+};
+
+template <>
+struct Fields<Explanation> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(files);
+    JSON_FIELD(matches);
+    JSON_FIELD(findings);
+  }
+};
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_REPORT_EXPLANATION_SCHEMA_H_

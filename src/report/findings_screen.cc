@@ -1,0 +1,83 @@
+// Findings, and doctor's verdict on them.
+#include <algorithm>
+
+#include "base/format.h"
+#include "report/screens.h"
+#include "report/summary.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+constexpr size_t kFindingColumn = 9;
+
+void DrawFix(const Finding& finding, Page& page) {
+  Cell label{"fix", Ink::kDim};
+  if (finding.command)
+    page.ShellLine(std::exchange(label, {}), *finding.command, kFindingColumn);
+  // A report of the first release has only the whole fix.
+  if (const auto& note = finding.command ? finding.note : finding.fix)
+    page.Field(label, {*note}, kFindingColumn);
+}
+
+Cell VerdictOf(const Tpu& tpu) {
+  const auto errors =
+      std::ranges::count(tpu.findings, Severity::kError, &Finding::severity);
+  const auto warnings =
+      std::ranges::count(tpu.findings, Severity::kWarning, &Finding::severity);
+  if (errors > 0) {
+    return {Format("A job would fail here: {}{}.", Count(errors, "error"),
+                   warnings > 0 ? " and " + Count(warnings, "warning") : ""),
+            Ink::kRed};
+  }
+  if (warnings > 0 && tpu.passed == false)
+    return {Format("Not passed: {}, which --strict counts as failure.",
+                   Count(warnings, "warning")),
+            Ink::kRed};
+  if (warnings > 0)
+    return {Format("No errors, but {}.", Count(warnings, "warning")),
+            Ink::kYellow};
+  if (tpu.architecture == Architecture::kNone)
+    return {"There is no TPU to check.", Ink::kYellow};
+  return {"No problems found.", Ink::kGreen};
+}
+
+}  // namespace
+
+void Draw(const Findings& findings, Page& page) {
+  for (const Finding& finding : findings) {
+    const std::string severity(Name(finding.severity));
+    if (finding.severity == Severity::kInfo) {
+      page.Field({severity, Ink::kDim}, {finding.message, Ink::kDim},
+                 kFindingColumn);
+      continue;
+    }
+    page.Gap();
+    page.Field({severity, finding.severity == Severity::kError ? Ink::kRed
+                                                               : Ink::kYellow},
+               {finding.code, Ink::kBold}, kFindingColumn);
+    page.Paragraph(finding.message, Ink::kPlain, kFindingColumn);
+    DrawFix(finding, page);
+    page.Gap();
+  }
+}
+
+void DrawDiagnosis(const Tpu& tpu, Page& page) {
+  const Cell verdict = VerdictOf(tpu);
+  page.Paragraph(verdict.text, verdict.ink);
+  page.Paragraph((tpu.simulated ? "SIMULATED " : "") + Headline(tpu),
+                 Ink::kBold);
+  page.Gap();
+  Draw(tpu.findings, page);
+  Draw(tpu.host_groups, page);
+  if (tpu.architecture == Architecture::kNone) DrawNoTpuAdvice(tpu, page);
+  Strings packages;
+  for (const auto& [name, version] : tpu.packages)
+    packages.push_back(Format("{} {}", name, version));
+  if (!packages.empty())
+    page.Field({"packages", Ink::kDim}, {Join(packages)}, kFindingColumn);
+  if (!tpu.checked.empty())
+    page.Field({"checked", Ink::kDim}, {Join(tpu.checked), Ink::kDim},
+               kFindingColumn);
+}
+
+}  // namespace tpuresolve::inline v1

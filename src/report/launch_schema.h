@@ -1,0 +1,25 @@
+// The JSON keys of launch settings.
+
+#ifndef TPURESOLVE_REPORT_LAUNCH_SCHEMA_H_
+#define TPURESOLVE_REPORT_LAUNCH_SCHEMA_H_
+
+#include "report/schema.h"
+#include "tpuresolve/launch.h"
+
+namespace tpuresolve::inline v1 {
+
+template <>
+struct Fields<LaunchSettings> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(env);
+    JSON_FIELD(coordinator_address);
+    JSON_FIELD(num_processes);
+    JSON_FIELD(process_id);
+    JSON_FIELD(unset);
+    JSON_FIELD(findings);
+  }
+};
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_REPORT_LAUNCH_SCHEMA_H_

@@ -1,0 +1,31 @@
+// How each value is shown, in a terminal and in a notebook alike.
+
+#ifndef TPURESOLVE_REPORT_SCREENS_H_
+#define TPURESOLVE_REPORT_SCREENS_H_
+
+#include <vector>
+
+#include "base/findings.h"
+#include "report/page.h"
+#include "tpuresolve/report.h"
+
+namespace tpuresolve::inline v1 {
+
+void Draw(const Tpu& tpu, Page& page);
+void Draw(const Snapshot& snapshot, Page& page);
+void Draw(const Findings& findings, Page& page);
+void Draw(const Explanation& explanation, Page& page);
+void Draw(const std::vector<MetricTable>& metrics, Page& page);
+void Draw(const std::vector<HostGroup>& groups, Page& page);
+void Draw(const Comparison& comparison, Page& page);
+void Draw(const GcsAccess& access, Page& page);
+void Draw(const LaunchSettings& settings, Page& page);
+void Draw(const Topology& topology, Page& page);
+
+void DrawNoTpuAdvice(const Tpu& tpu, Page& page);
+// The result of Doctor(), with the verdict first.
+void DrawDiagnosis(const Tpu& tpu, Page& page);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_REPORT_SCREENS_H_

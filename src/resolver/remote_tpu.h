@@ -1,0 +1,29 @@
+#ifndef TPURESOLVE_RESOLVER_REMOTE_TPU_H_
+#define TPURESOLVE_RESOLVER_REMOTE_TPU_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "node_arch/node.h"
+#include "tpuresolve/tpu.h"
+
+namespace tpuresolve::inline v1 {
+
+// A TPU that is reached over the network.
+struct Remote {
+  std::optional<Node> node;  // Where it was looked up by name.
+  std::string job;           // TensorFlow's name for the workers.
+  Strings addresses;         // Empty while the TPU is not ready.
+  // Once the workers were asked: their answers, and their usual TPU count.
+  std::vector<RemoteWorker> workers;
+  std::optional<int> devices_per_worker;
+};
+
+// Its part of the report.
+void AddRemoteFacts(const Remote& remote, Tpu& tpu);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_RESOLVER_REMOTE_TPU_H_
