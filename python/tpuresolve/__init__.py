@@ -17,10 +17,17 @@ from tpuresolve._resolver import TPUClusterResolver
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tpuresolve._api import capture, inspect, resolve
+    from tpuresolve._catalogue import TypeTable, types
+    from tpuresolve._compare import Comparison, compare
     from tpuresolve._doctor import Diagnosis, Explanation, doctor, explain
+    from tpuresolve._export import prometheus, query, query_fields
     from tpuresolve._gcs import GcsAccess, gcs
-    from tpuresolve._launch import LaunchSettings, launch
+    from tpuresolve._launch import LaunchSettings, launch, run
+    from tpuresolve._listing import TpuList, list_tpus
+    from tpuresolve._local import LocalChips, local_chips
+    from tpuresolve._mesh import MeshPlan, arrange_devices, mesh, score_mesh
     from tpuresolve._metrics import MetricTable, metric, metric_names
+    from tpuresolve._patch import patch_tensorflow, unpatch_tensorflow
     from tpuresolve._tensorflow import GcsSetup, configure_gcs, hide_tpu
     from tpuresolve._topology import Device, Topology, topology
     from tpuresolve._values import Chip, DeviceUsage, Finding, Holder, Tpu
@@ -33,6 +40,7 @@ __all__ = [
     "Chip",
     "Client",
     "ClusterSpec",
+    "Comparison",
     "Device",
     "DeviceUsage",
     "Diagnosis",
@@ -44,13 +52,19 @@ __all__ = [
     "Interruption",
     "InvalidArgumentError",
     "LaunchSettings",
+    "LocalChips",
+    "MeshPlan",
     "MetricTable",
     "PreemptionWatcher",
     "TPUClusterResolver",
     "Topology",
     "Tpu",
+    "TpuList",
     "TpuResolveError",
+    "TypeTable",
+    "arrange_devices",
     "capture",
+    "compare",
     "configure_gcs",
     "doctor",
     "explain",
@@ -59,10 +73,21 @@ __all__ = [
     "inspect",
     "is_available",
     "launch",
+    "list_tpus",
+    "local_chips",
+    "mesh",
     "metric",
     "metric_names",
+    "patch_tensorflow",
+    "prometheus",
+    "query",
+    "query_fields",
     "resolve",
+    "run",
+    "score_mesh",
     "topology",
+    "types",
+    "unpatch_tensorflow",
     "wait",
 ]
 
@@ -72,26 +97,33 @@ def is_available() -> bool:
     return _native.is_available({})
 
 
-# The rest of __all__ is imported on first use, from the first of these that has it.
-_LAZY_MODULES = (
-    "_api",
-    "_values",
-    "_doctor",
-    "_gcs",
-    "_launch",
-    "_metrics",
-    "_topology",
-    "_wait",
-    "_watcher",
-    "_tensorflow",
-)
+# The rest of __all__ is imported on first use.
+_LAZY_NAMES = {
+    "_api": ("capture", "inspect", "resolve"),
+    "_catalogue": ("TypeTable", "types"),
+    "_compare": ("Comparison", "compare"),
+    "_doctor": ("Diagnosis", "Explanation", "doctor", "explain"),
+    "_export": ("prometheus", "query", "query_fields"),
+    "_gcs": ("GcsAccess", "gcs"),
+    "_launch": ("LaunchSettings", "launch", "run"),
+    "_listing": ("TpuList", "list_tpus"),
+    "_local": ("LocalChips", "local_chips"),
+    "_mesh": ("MeshPlan", "arrange_devices", "mesh", "score_mesh"),
+    "_metrics": ("MetricTable", "metric", "metric_names"),
+    "_patch": ("patch_tensorflow", "unpatch_tensorflow"),
+    "_tensorflow": ("GcsSetup", "configure_gcs", "hide_tpu"),
+    "_topology": ("Device", "Topology", "topology"),
+    "_values": ("Chip", "DeviceUsage", "Finding", "Holder", "Tpu"),
+    "_wait": ("wait",),
+    "_watcher": ("Interruption", "PreemptionWatcher"),
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for module_name in _LAZY_MODULES if name in __all__ else ():
-            module = __import__(f"tpuresolve.{module_name}", fromlist=[name])
-            if hasattr(module, name):
+        for module_name, names in _LAZY_NAMES.items():
+            if name in names:
+                module = __import__(f"tpuresolve.{module_name}", fromlist=[name])
                 return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

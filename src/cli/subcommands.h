@@ -8,15 +8,20 @@
 namespace tpuresolve::inline v1 {
 
 // clang-format off
-#define TPURESOLVE_SUBCOMMANDS(X)                                              \
-  X("doctor", DeclareDoctor, "Find out why a job would not start")             \
-  X("explain", DeclareExplain, "Find the cause of a failure in a job's log")   \
-  X("topology", DeclareTopology, "Draw a slice, with no TPU needed")           \
-  X("env", DeclareEnv, "Print launch settings as shell lines")                 \
-  X("wait", DeclareWait, "Wait until the TPU is free, ready or taken away")    \
+#define TPURESOLVE_SUBCOMMANDS(X) \
+  X("doctor", DeclareDoctor, "Find out why a job would not start") \
+  X("explain", DeclareExplain, "Find the cause of a failure in a job's log") \
+  X("topology", DeclareTopology, "Draw a slice, with no TPU needed") \
+  X("types", DeclareTypes, "List the TPU types that exist") \
+  X("mesh", DeclareMesh, "Lay a model's parallel axes on a slice") \
+  X("list", DeclareList, "List the TPUs of a Google Cloud project") \
+  X("env", DeclareEnv, "Print launch settings as shell lines") \
+  X("run", DeclareRun, "Check this host, then start a command on it") \
+  X("wait", DeclareWait, "Wait until the TPU is free, ready or taken away") \
   X("gcs", DeclareGcs, "Check who reaches Cloud Storage, and with what rights") \
-  X("compare", DeclareCompare, "Find the odd host among saved reports")        \
-  X("capture", DeclareCapture, "Save what is read here, for a bug report")
+  X("compare", DeclareCompare, "Find the odd host among saved reports") \
+  X("capture", DeclareCapture, "Save what is read here, for a bug report") \
+  X("completion", DeclareCompletion, "Print shell completions or the man page")
 // clang-format on
 
 // Each declares its flags on `app`, and returns what to do once they are read.

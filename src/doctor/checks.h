@@ -63,6 +63,9 @@ Findings CheckFrameworkVersions(const Exam& exam);
 Findings CheckTensorFlowConflict(const Exam& exam);
 Findings CheckNodeFramework(const Exam& exam);
 
+// pathways_checks.cc
+Findings CheckPathways(const Exam& exam);
+
 // slice_checks.cc
 Findings RemindOfOtherHosts(const Exam& exam);
 Findings CheckNotices(const Exam& exam);

@@ -25,6 +25,9 @@ bool WithPackages(const Host& host) { return host.IsLocal() && host.python; }
 bool OnNodeClient(const Host& host) {
   return host.architecture == Architecture::kTpuNode && host.python;
 }
+bool OnPathways(const Host& host) {
+  return host.architecture == Architecture::kPathways;
+}
 bool WithMetadata(const Host& host) {
   return host.IsLocal() && !HasFinding(host.findings, "metadata-unavailable");
 }
@@ -69,6 +72,7 @@ constexpr auto kChecks = std::to_array<CheckRow>({
     {"packages", WithPackages, CheckLibtpu},
     {"packages", WithPackages, CheckFrameworkVersions},
     {"packages", OnNodeClient, CheckNodeFramework},
+    {"Pathways", OnPathways, CheckPathways},
     {"preemption", WithMetadata, CheckNotices},
     {"loaded libraries", Anywhere, CheckDuplicateRuntimes},
     {"mounts", Anywhere, CheckMounts},
@@ -124,7 +128,8 @@ absl::StatusOr<Host> Examine(const Session& session,
     LookAtHolders(session, host);
     LookAtActivity(session, host);
   }
-  if (host.IsLocal() || host.architecture == Architecture::kTpuNode)
+  if (host.IsLocal() || host.architecture == Architecture::kTpuNode ||
+      OnPathways(host))
     RETURN_IF_ERROR(LookAtPackages(session, host));
   if (host.remote)
     host.NoteChecked(host.remote->workers.empty() ? "state" : "workers");

@@ -1,0 +1,9 @@
+#include "cli/subcommands.h"
+
+namespace tpuresolve::inline v1 {
+
+Action DeclareRun(CLI::App&) {
+  return [](const Common&) -> Outcome { return BadUsage("Not built."); };
+}
+
+}  // namespace tpuresolve::inline v1

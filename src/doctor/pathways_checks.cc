@@ -1,0 +1,7 @@
+#include "doctor/checks.h"
+
+namespace tpuresolve::inline v1 {
+
+Findings CheckPathways(const Exam&) { return {}; }
+
+}  // namespace tpuresolve::inline v1
