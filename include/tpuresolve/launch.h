@@ -15,11 +15,22 @@
 
 namespace tpuresolve::inline v1 {
 
-enum class Engine { kNone, kJax, kTensorFlow, kTorch };
+enum class Engine {
+  kNone,
+  kJax,
+  kTensorFlow,   // A process on each host, as TF_CONFIG describes.
+  kTorch,        // Whichever of the next two is installed.
+  kTorchTpu,     // TorchTPU.
+  kTorchXla,     // PyTorch/XLA.
+  kTpuStrategy,  // One TensorFlow client that drives the whole slice.
+};
 
 std::vector<std::string> EngineNames();
 // One of those names, in any case; empty gives kNone.
 absl::StatusOr<Engine> ParseEngine(std::string_view name);
+
+// A list as people type it, such as "0,1".
+absl::StatusOr<std::vector<int>> ParseChips(std::string_view text);
 
 struct LaunchOptions {
   Engine engine = Engine::kNone;
@@ -27,7 +38,8 @@ struct LaunchOptions {
   std::vector<int> chips{};
   // Run this host of a pod alone.
   bool this_host = false;
-  // The port of the engine's coordinator or workers. Unset: 8482.
+  // The port of the engine's coordinator or workers. Unset: 8482, unless
+  // libtpu or a job on other chips of this host may need that.
   std::optional<int> port{};
 };
 

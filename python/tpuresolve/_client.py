@@ -107,7 +107,7 @@ class Client:
     def runtime_version(self) -> str | None:
         """The software version that the workers run."""
         if self._use_api:
-            node = self._node()
+            node = self._fetch_cloud_tpu_metadata()
             version: str | None = node.get("tensorflowVersion") or node.get("runtimeVersion")
             return version
         return None if self._is_local else _native.runtime_version(self._hosts()[0], {})
@@ -117,7 +117,7 @@ class Client:
         if not self._use_api:
             pairs = map(_native.split_address, self._addresses)
             return [{"ipAddress": host, "port": str(port)} for host, port in pairs]
-        node = self._node()
+        node = self._fetch_cloud_tpu_metadata()
         self._ready_addresses(node)
         return list(
             node.get("networkEndpoints")
@@ -136,7 +136,9 @@ class Client:
             for flag, symptom in _FATAL_SYMPTOMS.items()
             if flag not in flags or flags[flag].value
         ]
-        return _native.is_recoverable(json.dumps(self._node()), time.time(), fatal)
+        return _native.is_recoverable(
+            json.dumps(self._fetch_cloud_tpu_metadata()), time.time(), fatal
+        )
 
     def wait_for_healthy(self, timeout_s: float = 1200, interval: float = 30) -> None:
         """Polls until the node is healthy or, without the API, until the TPU is ready."""
@@ -150,7 +152,7 @@ class Client:
         end = time.time() + timeout_s
         import json
 
-        while not _native.is_healthy(json.dumps(self._node())):
+        while not _native.is_healthy(json.dumps(self._fetch_cloud_tpu_metadata())):
             if time.time() + interval > end:
                 raise RuntimeError(timed_out)
             time.sleep(interval)
@@ -162,6 +164,19 @@ class Client:
     def get_local_ip(self) -> str:
         """This VM's internal address."""
         return _native.local_ip({})
+
+    def __getstate__(self) -> dict[str, Any]:
+        # These may hold a token, so a pickled client uses the default credentials.
+        secrets = {"_tokens": None, "_credentials": None, "_service": None}
+        return vars(self) | secrets | {"_addresses_expire_at": 0.0}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _tokens=_native.Tokens())
+
+    def __copy__(self) -> Client:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     @property
     def _project(self) -> str | None:
@@ -175,7 +190,7 @@ class Client:
         return self._located()[2]
 
     def _get_tpu_property(self, key: str) -> Any:
-        return self._node().get(key) if self._use_api else None
+        return self._fetch_cloud_tpu_metadata().get(key) if self._use_api else None
 
     def _text_property(self, key: str) -> str | None:
         value = self._get_tpu_property(key)
@@ -186,7 +201,7 @@ class Client:
             self._place = _native.locate_node(self._stated_place)
         return self._place
 
-    def _node(self) -> dict[str, Any]:
+    def _fetch_cloud_tpu_metadata(self) -> dict[str, Any]:
         import json
 
         try:
@@ -212,7 +227,7 @@ class Client:
     def _worker_addresses(self) -> list[str]:
         """Each worker's "host:port"; none for local chips."""
         if self._use_api and (self._service or time.monotonic() >= self._addresses_expire_at):
-            self._addresses = self._ready_addresses(self._node())
+            self._addresses = self._ready_addresses(self._fetch_cloud_tpu_metadata())
             self._addresses_expire_at = time.monotonic() + _ADDRESS_CACHE_SECONDS
         return list(self._addresses)
 

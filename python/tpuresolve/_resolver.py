@@ -82,10 +82,7 @@ class TPUClusterResolver:
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        # isinstance() asks for this, so TensorFlow may be imported at any time before.
-        theirs = getattr(sys.modules.get(_TENSORFLOW_RESOLVER_MODULE), "TPUClusterResolver", None)
-        if hasattr(theirs, "register") and theirs is not None:
-            theirs.register(TPUClusterResolver)
+        _register_with_tensorflow()  # isinstance() asks for this.
         return type(self)
 
     @property
@@ -102,14 +99,17 @@ class TPUClusterResolver:
         return (ClusterSpec if train is None else train.ClusterSpec)(self._cluster())
 
     def master(
-        self, task_type: str | None = None, task_id: int | None = None, rpc_layer: str | None = None
+        self,
+        task_type: str | None = None,
+        task_id: int | str | None = None,
+        rpc_layer: str | None = None,
     ) -> str:
         """The `grpc://` address of a task, by default this object's own; "" for local chips."""
         if self._tpu == "local":
             return ""
         if task_type is None or task_id is None:
             task_type, task_id = self.task_type, self.task_id or 0
-        return "grpc://" + ClusterSpec(self._cluster()).task_address(task_type, task_id)
+        return f"grpc://{self.cluster_spec().task_address(task_type, int(task_id))}"
 
     def get_master(self) -> str:
         """The same as `master()`."""
@@ -138,15 +138,13 @@ class TPUClusterResolver:
         """`num_cores`, `num_hosts`, `num_of_cores_per_host`, `topology` and `devices`."""
         from tpuresolve import _system_metadata
 
-        metadata = _system_metadata.query(
-            self.task_type, self._cloud_tpu_client._worker_addresses()
-        )
+        metadata = _system_metadata.query(self.task_type, self._workers())
         tpu = getattr(sys.modules.get("tensorflow"), "tpu", None)
         return metadata if tpu is None else tpu.experimental.TPUSystemMetadata(*metadata)
 
     def gcs_devices(self) -> list[str]:
         """Where to run the GCS credentials op: the local CPU, or the CPU of every worker."""
-        return _native.gcs_devices(self.task_type, len(self._cloud_tpu_client._worker_addresses()))
+        return _native.gcs_devices(self.task_type, len(self._workers()))
 
     def gcs_device(self) -> str:
         """The first of `gcs_devices()`."""
@@ -165,6 +163,10 @@ class TPUClusterResolver:
     def __deepcopy__(self, memo: object) -> TPUClusterResolver:
         return self
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A coordinator's server stays with the process that started it.
+        return {name: value for name, value in vars(self).items() if name != "_server"}
+
     def __enter__(self) -> TPUClusterResolver:
         return self
 
@@ -181,6 +183,14 @@ class TPUClusterResolver:
         from tensorflow.core.protobuf.tpu import topology_pb2
 
         return topology_pb2.TopologyProto.FromString(self._serialized_topology)
+
+    @_tpu_topology.setter
+    def _tpu_topology(self, topology: Any) -> None:
+        self._serialized_topology = None if topology is None else topology.SerializeToString()
+
+    def _workers(self) -> list[str]:
+        spec = self.cluster_spec()  # A subclass may have its own.
+        return list(spec.job_tasks(self.task_type)) if self.task_type in spec.jobs else []
 
     def _cluster(self) -> dict[str, list[str]]:
         if self._tpu == "local":
@@ -209,3 +219,25 @@ class TPUClusterResolver:
         from tpuresolve import _system_metadata
 
         return _system_metadata.common_count(device_dict)
+
+
+def _register_with_tensorflow() -> bool:
+    theirs = getattr(sys.modules.get(_TENSORFLOW_RESOLVER_MODULE), "TPUClusterResolver", None)
+    register = getattr(theirs, "register", None)
+    if register is not None:
+        register(TPUClusterResolver)
+    return register is not None
+
+
+class _RegisterWhenTensorFlowLoads:
+    """issubclass() asks our class nothing, so TensorFlow's later imports are the only cue."""
+
+    done = False
+
+    def find_spec(self, *arguments: object, **keywords: object) -> None:
+        """Finds no module, and so leaves every import as it is."""
+        self.done = self.done or _register_with_tensorflow()
+
+
+if not _register_with_tensorflow():
+    sys.meta_path.insert(0, _RegisterWhenTensorFlowLoads())

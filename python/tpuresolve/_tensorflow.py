@@ -15,6 +15,12 @@ from tpuresolve._errors import TpuResolveError
 from tpuresolve._resolver import TPUClusterResolver
 
 
+NO_CREDENTIALS = (
+    "No GCS credentials to set: there is no credentials file, so each machine uses its own "
+    "service account. `tpu-info gcs gs://BUCKET` shows what this one may do."
+)
+
+
 @contextlib.contextmanager
 def hide_tpu() -> Iterator[None]:
     """Keeps an import from taking the chips, through the runtime's own TPU_LOAD_LIBRARY=0.
@@ -62,12 +68,8 @@ def configure_gcs(
     given = json.dumps(dict(credentials)) if isinstance(credentials, Mapping) else credentials
     secret, origin = _native.credentials_for_tensorflow(given or "")
     if not secret and block_cache is None:
-        message = (
-            "No GCS credentials to set: there is no credentials file, so each machine uses its "
-            "own service account. `tpu-info gcs gs://BUCKET` shows what this one may do."
-        )
-        logging.getLogger("tpuresolve").warning(message)
-        return GcsSetup([], message)
+        logging.getLogger("tpuresolve").warning(NO_CREDENTIALS)
+        return GcsSetup([], NO_CREDENTIALS)
 
     if resolver is None:
         resolver = TPUClusterResolver(None if _native.is_available({}) else "local")
@@ -82,10 +84,13 @@ def configure_gcs(
 def _run_gcs_ops(device: str, secret: str, block_cache: Any) -> None:
     try:
         import tensorflow as tf
-        import tensorflow_gcs_config
+        from tensorflow_gcs_config import configure_gcs as add_cache_op
+        from tensorflow_gcs_config import gcs_configure_credentials as add_credentials_op
     except ImportError as error:
         raise TpuResolveError(
-            f"configure_gcs() needs tensorflow-gcs-config and its TensorFlow version: {error}",
+            f"configure_gcs() needs tensorflow-gcs-config and its TensorFlow version: {error}. "
+            "That package ends at TensorFlow 2.16. With a later one, put the path of the "
+            "credentials file in GOOGLE_APPLICATION_CREDENTIALS before the first gs:// access.",
             "FAILED_PRECONDITION",
         ) from error
     if not tf.executing_eagerly():
@@ -95,8 +100,8 @@ def _run_gcs_ops(device: str, secret: str, block_cache: Any) -> None:
 
     def add_ops(json_text: Any) -> None:
         if secret:
-            tensorflow_gcs_config.gcs_configure_credentials(json_text)
-        tensorflow_gcs_config.configure_gcs(block_cache=block_cache)
+            add_credentials_op(json_text)
+        add_cache_op(block_cache=block_cache)
 
     # The ops have no output and are not marked stateful, so an eager call on a local device is
     # optimized away. As a function's stated targets they do run.

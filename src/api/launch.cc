@@ -2,6 +2,7 @@
 
 #include "capture/open_session.h"
 #include "launch/plan.h"
+#include "packages/python_environment.h"
 #include "resolver/host_report.h"
 #include "resolver/resolve.h"
 
@@ -9,14 +10,22 @@ namespace tpuresolve::inline v1 {
 
 absl::StatusOr<LaunchSettings> PlanLaunch(const Tpu& tpu,
                                           const LaunchOptions& options) {
-  return PlanJob(HostOf(tpu), options);
+  Host host = HostOf(tpu);
+  host.python.emplace();
+  for (const auto& [name, version] : tpu.packages)
+    host.python->packages[name].version = version;
+  return PlanJob(host, options);
 }
 
 absl::StatusOr<LaunchSettings> ResolveLaunch(const LaunchOptions& launch,
                                              const Options& options) {
   return WithSession(
       options, [&](const Session& session) -> absl::StatusOr<LaunchSettings> {
-        ASSIGN_OR_RETURN(const Host host, ResolveHost(session));
+        ASSIGN_OR_RETURN(Host host, ResolveHost(session, Dial::kNo));
+        if (launch.engine == Engine::kTorch && host.IsLocal()) {
+          if (auto python = ReadPythonEnvironment(session); python.ok())
+            host.python = *std::move(python);
+        }
         return BlamingArgument(PlanJob(host, launch));
       });
 }

@@ -16,14 +16,6 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-constexpr int kFirstProcessPort = 8476;
-
-std::string ChipList(const std::vector<int>& chips) {
-  Strings numbers;
-  for (const int chip : chips) numbers.push_back(std::to_string(chip));
-  return Join(numbers, ",");
-}
-
 const LocalChip& ChipAt(const Host& host, int position) {
   return host.local.chips[static_cast<size_t>(position)];
 }
@@ -67,16 +59,16 @@ absl::StatusOr<std::vector<int>> CheckedChips(const Host& host,
   if (std::ranges::count(subsets, chips) > 0) return chips;
   Strings lists;
   for (const std::vector<int>& subset : subsets)
-    lists.push_back(ChipList(subset));
+    lists.push_back(NumberList(subset));
   return Invalid(
       "The chips {} do not form a grid on this host, which has {}. These do: "
       "{}",
-      Excerpt(ChipList(chips)), present, Join(lists, " | "));
+      Excerpt(NumberList(chips)), present, Join(lists, " | "));
 }
 
 // Names the chips as libtpu counts them, which need not be in PCI order.
-void AddVisibility(const Host& host, const std::vector<int>& chips,
-                   LaunchSettings& settings) {
+std::vector<int> AddVisibility(const Host& host, const std::vector<int>& chips,
+                               LaunchSettings& settings) {
   std::vector<int> numbers;
   std::vector<int> devices;
   int number = 0;
@@ -91,12 +83,13 @@ void AddVisibility(const Host& host, const std::vector<int>& chips,
       if (chosen) devices.push_back(device);
     }
   }
-  settings.env["TPU_VISIBLE_CHIPS"] = ChipList(numbers);
+  settings.env["TPU_VISIBLE_CHIPS"] = NumberList(numbers);
   // TorchTPU overwrites a TPU_VISIBLE_CHIPS of several entries, but not this.
-  settings.env["TPU_VISIBLE_DEVICES"] = ChipList(devices);
+  settings.env["TPU_VISIBLE_DEVICES"] = NumberList(devices);
   // It would outrank both.
   if (host.local.narrowed_by.IsFrom("TPU_VISIBLE_DEVICE_PATHS"))
     settings.env["TPU_VISIBLE_DEVICE_PATHS"] = "";
+  return devices;
 }
 
 std::string_view BusOf(const LocalChip& chip) {
@@ -105,6 +98,20 @@ std::string_view BusOf(const LocalChip& chip) {
 }
 
 }  // namespace
+
+std::string NumberList(const std::vector<int>& numbers) {
+  Strings texts;
+  texts.reserve(numbers.size());
+  for (const int number : numbers) texts.push_back(std::to_string(number));
+  return Join(texts, ",");
+}
+
+void DescribeAsSlice(const Generation& generation, const Extent& shape,
+                     LaunchSettings& settings) {
+  settings.env["TPU_ACCELERATOR_TYPE"] = TypeName(generation, Volume(shape));
+  settings.env["TPU_TOPOLOGY"] = ShapeText(generation, shape);
+  settings.env["TPU_TOPOLOGY_WRAP"] = "false,false,false";
+}
 
 // Each rests on one report.
 Findings SubsetRisks(const Host& host, const std::vector<int>& chips) {
@@ -123,7 +130,7 @@ Findings SubsetRisks(const Host& host, const std::vector<int>& chips) {
         Format("TPU_VISIBLE_CHIPS selects the chips {} of `tpu-info`'s list, "
                "which lie on "
                "two PCI buses. libtpu has been seen to refuse such a set.",
-               ChipList(chips)),
+               NumberList(chips)),
         {Format("eval \"$(tpu-info env --chips {})\"",
                 chips.size() == 2 ? "0,1" : "0,1,2,3"),
          "That takes chips of one bus, and prints the numbers that libtpu has "
@@ -141,8 +148,9 @@ Findings SubsetRisks(const Host& host, const std::vector<int>& chips) {
   return {};
 }
 
-absl::Status ConfineToHost(const Host& host, std::vector<int> chips,
-                           LaunchSettings& settings) {
+absl::StatusOr<std::vector<int>> ConfineToHost(const Host& host,
+                                               std::vector<int> chips,
+                                               LaunchSettings& settings) {
   ASSIGN_OR_RETURN(chips, CheckedChips(host, std::move(chips)));
   const int count = static_cast<int>(chips.size());
   const bool is_part = count < host.local.Present();
@@ -164,7 +172,7 @@ absl::Status ConfineToHost(const Host& host, std::vector<int> chips,
                       {"TPU_WORKER_ID", "0"},
                       {"TPU_WORKER_HOSTNAMES", "localhost"},
                       {"TPU_HOST_BOUNDS", "1,1,1"}};
-  AddVisibility(host, chips, settings);
+  std::vector<int> devices = AddVisibility(host, chips, settings);
   if (host.variables.process_addresses.IsFrom("TPU_PROCESS_ADDRESSES_PATH"))
     settings.unset.emplace_back("TPU_PROCESS_ADDRESSES_PATH");
   if (is_part)
@@ -177,15 +185,19 @@ absl::Status ConfineToHost(const Host& host, std::vector<int> chips,
     env.insert({{"MEGASCALE_NUM_SLICES", "1"},
                 {"MEGASCALE_SLICE_ID", "0"},
                 {"MEGASCALE_COORDINATOR_ADDRESS", "localhost"}});
-  if (slice && slice->Hosts() > 1) {
-    env.insert(
-        {{"TPU_ACCELERATOR_TYPE",
-          TypeName(*slice->generation, slice->ChipsPerHost())},
-         {"TPU_TOPOLOGY", ShapeText(*slice->generation, slice->host_shape)},
-         {"TPU_TOPOLOGY_WRAP", "false,false,false"}});
-  }
+  if (slice && slice->Hosts() > 1)
+    DescribeAsSlice(*slice->generation, slice->host_shape, settings);
   settings.findings = SubsetRisks(host, chips);
-  return absl::OkStatus();
+  return devices;
+}
+
+absl::StatusOr<std::vector<int>> ParseChips(std::string_view text) {
+  std::vector<int> chips;
+  for (const std::string_view chip : SplitList(text, ", "))
+    chips.push_back(ParseInt(chip).value_or(-1));
+  if (!chips.empty() && std::ranges::min(chips) >= 0) return chips;
+  return Invalid("\"{}\" is not a comma list of chip numbers, such as 0,1",
+                 Excerpt(text));
 }
 
 }  // namespace tpuresolve::inline v1

@@ -9,28 +9,33 @@
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/status.h"
+#include "launch/slice_variables.h"
+#include "launch/torch.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
 // JAX has no variables for the process count and id. Its TPU cluster detection
-// derives them from these, and then asks no server for the workers.
+// derives them from these, and asks the metadata server for any that is unset.
 absl::Status AddJax(const Job& job, LaunchSettings& settings) {
   const Host& host = job.host;
   auto& env = settings.env;
   env["JAX_COORDINATOR_ADDRESS"] = settings.coordinator_address;
-  if (job.confined) return absl::OkStatus();
   const bool alone = settings.num_processes == 1;
-  const int per_slice = settings.num_processes / std::max(host.num_slices, 1);
-  env["TPU_WORKER_ID"] =
-      std::to_string(settings.process_id % std::max(per_slice, 1));
-  // A list with an entry for each process is already what JAX counts.
-  if (alone || (!host.JobHosts().empty() && host.process_hosts.empty()))
-    env["TPU_WORKER_HOSTNAMES"] =
-        alone ? job.coordinator.host : Join(host.JobHosts(), ",");
-  if (alone || host.num_slices == 1) return absl::OkStatus();
-  env["MEGASCALE_NUM_SLICES"] = std::to_string(host.num_slices);
-  env["MEGASCALE_SLICE_ID"] = std::to_string(host.slice_id.value_or(0));
+  const int slices = alone ? 1 : std::max(host.num_slices, 1);
+  env["MEGASCALE_NUM_SLICES"] = std::to_string(slices);
+  env["MEGASCALE_SLICE_ID"] =
+      std::to_string(alone ? 0 : host.slice_id.value_or(0));
+  if (!job.confined) {
+    env["TPU_WORKER_ID"] = std::to_string(
+        settings.process_id % std::max(settings.num_processes / slices, 1));
+    // A list with an entry for each process is already what JAX counts.
+    if (alone || (!host.JobHosts().empty() && host.process_hosts.empty()))
+      env["TPU_WORKER_HOSTNAMES"] =
+          alone ? job.coordinator.host : Join(host.JobHosts(), ",");
+  }
+  // Without the skip flag, JAX prefers the metadata's workers to all of these.
+  AddInPlaceOfTpuEnv(host, settings);
   return absl::OkStatus();
 }
 
@@ -64,17 +69,30 @@ absl::Status AddTensorFlow(const Job& job, LaunchSettings& settings) {
   return absl::OkStatus();
 }
 
-// torchrun reads the PET_ names as its flags; init_process_group reads the
-// rest.
-absl::Status AddTorch(const Job& job, LaunchSettings& settings) {
-  auto& env = settings.env;
-  env["PJRT_DEVICE"] = "TPU";
-  env["MASTER_ADDR"] = env["PET_MASTER_ADDR"] = job.coordinator.host;
-  env["MASTER_PORT"] = env["PET_MASTER_PORT"] =
-      std::to_string(job.coordinator.port);
-  env["RANK"] = env["PET_NODE_RANK"] = std::to_string(settings.process_id);
-  env["WORLD_SIZE"] = env["PET_NNODES"] =
-      std::to_string(settings.num_processes);
+// TPUStrategy reads no TF_CONFIG. On a pod, one client leaves its own chips to
+// the worker that runs beside it, and finds all the workers by the TPU's name.
+absl::Status AddTpuStrategy(const Job& job, LaunchSettings& settings) {
+  const Host& host = job.host;
+  if (host.IsLocal() && settings.num_processes == 1) {
+    settings.env["TPU_NAME"] = "local";
+    settings.unset.emplace_back("TPU_LOAD_LIBRARY");
+    return absl::OkStatus();
+  }
+  if (host.num_slices > 1 || !host.launch.hosts.empty())
+    return Error(
+        Code::kFailedPrecondition,
+        "TPUStrategy drives one whole slice, or one host with --this-host.");
+  // What GKE calls the slice is a label, which the TPU API does not know.
+  if (host.IsLocal() && (!host.name || host.platform == Platform::kGke)) {
+    return Error(Code::kFailedPrecondition,
+                 "TPUStrategy finds a pod's workers by its name in the Cloud "
+                 "TPU API, and this host knows no such name. Give it with "
+                 "--tpu, or use --this-host.");
+  }
+  settings.env["TPU_NAME"] = host.name.value_or(host.target.text);
+  settings.env["TPU_LOAD_LIBRARY"] = "0";
+  settings.num_processes = 1;
+  settings.process_id = 0;
   return absl::OkStatus();
 }
 
@@ -87,7 +105,10 @@ struct EngineRow {
 constexpr auto kEngines = std::to_array<EngineRow>({
     {Engine::kJax, "jax", AddJax},
     {Engine::kTensorFlow, "tensorflow,tf", AddTensorFlow},
-    {Engine::kTorch, "torch,pytorch,torchrun", AddTorch},
+    {Engine::kTorch, "torch,pytorch,torchrun", AddInstalledTorch},
+    {Engine::kTorchTpu, "torch-tpu,torchtpu", AddTorchTpu},
+    {Engine::kTorchXla, "torch-xla,pytorch-xla,pytorch/xla", AddTorchXla},
+    {Engine::kTpuStrategy, "tpu-strategy,tpustrategy", AddTpuStrategy},
 });
 
 }  // namespace

@@ -3,6 +3,9 @@
 #ifndef TPURESOLVE_LAUNCH_ENGINES_H_
 #define TPURESOLVE_LAUNCH_ENGINES_H_
 
+#include <vector>
+
+#include "absl/status/status.h"
 #include "base/address.h"
 #include "resolver/host.h"
 #include "tpuresolve/launch.h"
@@ -14,6 +17,9 @@ struct Job {
   const Host& host;
   bool confined = false;  // To this host, or to some of its chips.
   Address coordinator;
+  bool port_is_given = false;
+  // libtpu's numbers of the device nodes that the job gets on this host.
+  std::vector<int> devices;
 };
 
 // Adds the engine's variables to settings whose rank and size are decided.

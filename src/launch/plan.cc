@@ -7,7 +7,10 @@
 #include "base/status.h"
 #include "launch/chip_subset.h"
 #include "launch/engines.h"
+#include "launch/slice_variables.h"
+#include "node_arch/target.h"
 #include "tpuresolve/doctor.h"
+#include "vm_arch/visibility.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -30,20 +33,16 @@ absl::Status UnknownLaunch(const Host& host) {
                    : host.findings.front().message);
 }
 
-// Without these, libtpu asks the metadata server for minutes.
-void AddInPlaceOfTpuEnv(const Host& host, LaunchSettings& settings) {
-  if (host.generation == nullptr) return;
-  const auto grid = GridOfChips(host.local.Total(), host.generation);
-  if (!host.slice && !grid) return;
-  const Slice slice =
-      host.slice ? *host.slice : Slice{host.generation, *grid, *grid};
-  settings.env.insert(
-      {{"TPU_SKIP_MDS_QUERY", "true"},
-       {"TPU_ACCELERATOR_TYPE", slice.Type()},
-       {"TPU_CHIPS_PER_HOST_BOUNDS", BoundsText(slice.host_shape)},
-       {"TPU_HOST_BOUNDS", BoundsText(slice.HostBounds())},
-       {"TPU_WORKER_HOSTNAMES", Join(host.workers, ",")},
-       {"TPU_WORKER_ID", std::to_string(host.worker_id.value_or(0))}});
+std::vector<int> VisibleDevices(const LocalChips& local) {
+  std::vector<int> devices;
+  int number = 0;
+  for (const size_t position : RuntimeOrder(local)) {
+    for (const DeviceNode& node : local.chips[position].nodes) {
+      if (node.visible) devices.push_back(number);
+      ++number;
+    }
+  }
+  return devices;
 }
 
 }  // namespace
@@ -53,23 +52,34 @@ absl::StatusOr<LaunchSettings> PlanJob(const Host& host,
   if (options.this_host && !options.chips.empty())
     return Invalid("Choose some chips or the whole host, not both.");
   const bool confined = options.this_host || !options.chips.empty();
-  const Launch launch = confined ? Launch{0, 1, "localhost"} : host.launch;
-  if (!host.IsLocal() || !launch.rank || !launch.world_size ||
+  // A TPUStrategy's one client can be anywhere.
+  const bool is_client = options.engine == Engine::kTpuStrategy && !confined &&
+                         IsRemote(host.target) &&
+                         host.architecture != Architecture::kPathways;
+  const Launch launch =
+      confined || is_client ? Launch{0, 1, "localhost"} : host.launch;
+  if (!(host.IsLocal() || is_client) || !launch.rank || !launch.world_size ||
       !launch.coordinator_host)
     return UnknownLaunch(host);
   LaunchSettings settings{.num_processes = *launch.world_size,
                           .process_id = *launch.rank};
   int port = kCoordinatorPort;
+  std::vector<int> devices = VisibleDevices(host.local);
   if (confined) {
-    RETURN_IF_ERROR(ConfineToHost(host, options.chips, settings));
+    ASSIGN_OR_RETURN(devices, ConfineToHost(host, options.chips, settings));
     // Neighbours on the host stay clear of each other, and of libtpu's ports.
     if (!options.chips.empty()) port += 10 * std::ranges::min(options.chips);
   }
   ASSIGN_OR_RETURN(port,
                    ParsePort(std::to_string(options.port.value_or(port))));
-  const Job job{host, confined, {*launch.coordinator_host, port}};
+  const Job job{host,
+                confined,
+                {*launch.coordinator_host, port},
+                options.port.has_value(),
+                devices};
   settings.coordinator_address = ToString(job.coordinator);
   RETURN_IF_ERROR(AddEngineVariables(options.engine, job, settings));
+  // Without these, libtpu asks the metadata server for minutes.
   if (host.lacks_tpu_env) AddInPlaceOfTpuEnv(host, settings);
   settings.env.insert(
       {{"TPURESOLVE_RANK", std::to_string(settings.process_id)},

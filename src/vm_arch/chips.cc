@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "vm_arch/cpu_list.h"
 #include "vm_arch/visibility.h"
 
 namespace tpuresolve::inline v1 {
@@ -102,11 +103,14 @@ LocalChips GroupIntoChips(System& system,
     const bool single_function = function.generation != nullptr &&
                                  function.generation->pci_functions == 1;
     if (!same_slot || single_function) {
-      local.chips.push_back({.pci_address = function.address,
-                             .pci_device = Format("{:#06x}", function.device),
-                             .driver = function.driver,
-                             .numa_node = function.numa_node,
-                             .present = true});
+      local.chips.push_back(
+          {.pci_address = function.address,
+           .pci_device = Format("{:#06x}", function.device),
+           .driver = function.driver,
+           .numa_node = function.numa_node,
+           .present = true,
+           .cpus = ParseCpuList(system.ReadText(
+               Format("{}/{}/local_cpulist", kPciDevices, function.address)))});
     }
     LocalChip& chip = local.chips.back();
     if (function.node) chip.nodes.push_back({*function.node, function.address});

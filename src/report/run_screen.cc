@@ -1,0 +1,48 @@
+#include <utility>
+
+#include "base/format.h"
+#include "report/document.h"
+#include "report/run_schema.h"
+#include "report/screens.h"
+#include "report/show.h"
+#include "vm_arch/cpu_list.h"
+
+namespace tpuresolve::inline v1 {
+
+namespace {
+
+void DrawRunPlan(const RunPlan& plan, Page& page) {
+  if (!plan.passed) {
+    page.Paragraph(
+        "The command is not started. To start it in spite of a finding, name "
+        "its code with --ignore.",
+        Ink::kRed);
+    return Draw(plan.findings, page);
+  }
+  page.Paragraph("The command can start.", Ink::kGreen);
+  page.Paragraph(
+      plan.numa_node
+          ? Format("It gets the CPUs {} and the memory of NUMA node {}.",
+                   CpuListText(plan.cpus), *plan.numa_node)
+          : "It is bound to no CPUs.");
+  page.Gap();
+  if (!plan.settings.env.empty()) Draw(plan.settings, page);
+  Draw(plan.findings, page);
+}
+
+}  // namespace
+
+std::string ToJson(const RunPlan& plan) {
+  OrderedJson members = Encode(plan);
+  // So that it is the very document that `tpu-info env` prints.
+  members["settings"]["schema"] = kSchema;
+  return Document(std::move(members));
+}
+
+std::string ToText(const RunPlan& plan, const TextStyle& style) {
+  return AsText(plan, style, DrawRunPlan);
+}
+
+std::string ToHtml(const RunPlan& plan) { return AsHtml(plan, DrawRunPlan); }
+
+}  // namespace tpuresolve::inline v1
