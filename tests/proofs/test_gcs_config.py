@@ -7,8 +7,11 @@ import json
 import sys
 import textwrap
 
+import pytest
+
 from support import tensorflow_worker
 from support.host import slice_variables
+from support.old_notebook import CELL
 
 UNUSABLE_KEY = {
     "type": "service_account",
@@ -76,3 +79,24 @@ def test_on_a_tpu_node_every_worker_and_the_client_are_reached(make_host):
             tpuresolve.configure_gcs(resolver)
     """
     assert KERNEL_FAILED not in log_of(host, rejected, env=with_key(host))
+
+
+@pytest.mark.parametrize("first", ["", "import tensorflow_gcs_config"], ids=["before", "after"])
+def test_patched_the_old_notebook_reaches_the_kernel(make_host, first):
+    host = make_host("v2", env=slice_variables("v2-8"))
+    source = f"""
+        import os, pytest, tpuresolve
+        {first}
+        tpuresolve.patch_tensorflow()
+        exec({CELL!r})
+        os.environ.update({with_key(host)})
+        with pytest.raises(tpuresolve.TpuResolveError, match="job:localhost.*Couldn't.*id"):
+            exec({CELL!r})
+        tpuresolve.unpatch_tensorflow()
+        with pytest.raises(tf.errors.InvalidArgumentError, match="job:worker.*unknown device"):
+            tensorflow_gcs_config.configure_gcs_from_colab_auth()
+    """
+    result = host.run(sys.executable, "-c", textwrap.dedent(source))
+    assert result.returncode == 0, result.stderr
+    assert KERNEL_FAILED in result.stderr
+    assert "SECRET" not in result.stdout + result.stderr

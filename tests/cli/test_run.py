@@ -1,0 +1,133 @@
+"""`tpu-info run` checks the job as it will be, binds it, and becomes it."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from support import TPU_INFO, cloud_overrides
+from support.host import codes, slice_variables
+from support.web import MetadataServer, tpu_attributes
+
+CPUS = sorted(os.sched_getaffinity(0))
+SHOW_BINDING = "grep Cpus_allowed_list /proc/self/status | cut -f2; head -1 /proc/self/numa_maps"
+
+
+@pytest.fixture
+def host(make_host):
+    return make_host("v5p", env=slice_variables("v5p-8"))
+
+
+def place(host, chips, node, cpus):
+    for chip in chips:
+        folder = f"sys/bus/pci/devices/0000:00:{4 + chip:02x}.0"
+        host.write(f"{folder}/numa_node", f"{node}\n")
+        host.write(f"{folder}/local_cpulist", f"{cpus}\n")
+
+
+def test_it_becomes_the_command_with_the_settings_and_the_words_as_given(make_host, closing):
+    metadata = closing(MetadataServer(tpu_attributes("v4-16", ["127.0.1.1", "127.0.1.2"], 1)))
+    host = make_host("v4", env=cloud_overrides(metadata.address))
+    words = ["[1,2]", "", "{}", "--json", "--", "a b", "++", "doctor", "--help"]
+    script = 'echo $$ $TPURESOLVE_RANK $JAX_COORDINATOR_ADDRESS; printf "%s|" "$@"; exit 7'
+    process = host.start(TPU_INFO, "run", "--for", "jax", "--", "sh", "-c", script, "sh", *words)
+    assert process.communicate()[0] == f"{process.pid} 1 127.0.1.1:8482\n{'|'.join(words)}|"
+    assert process.returncode == 7
+
+
+def test_an_error_starts_nothing_unless_it_is_ignored(host):
+    host.hold("other-job", host.nodes[:2])
+    refused = host.tpu_info("run", "--", "echo", "started", status=1)
+    assert refused.stdout == ""
+    assert "other-job" in refused.stderr
+    plan = json.loads(host.tpu_info("run", "--json", "--", "echo", "started", status=1).stdout)
+    assert (plan["passed"], codes(plan)) == (False, {"tpu-busy"})
+    for flags in (["--ignore", "tpu-busy"], ["--chips", "2,3"]):
+        assert host.tpu_info("run", *flags, "--", "echo", "started").stdout == "started\n"
+
+
+def test_a_variable_that_the_settings_replace_is_no_obstacle(host):
+    host.env["TPU_VISIBLE_CHIPS"] = "9"
+    host.tpu_info("run", "--", "true", status=1)
+    assert (
+        host.tpu_info("run", "--chips", "1", "--", "printenv", "TPU_VISIBLE_CHIPS").stdout == "1\n"
+    )
+
+
+def test_a_warning_stops_it_only_with_strict(host):
+    host.env["TPU_LOAD_LIBRARY"] = "0"
+    assert "tpu-disabled" in host.tpu_info("run", "--", "true").stderr
+    host.tpu_info("run", "--strict", "--", "true", status=1)
+
+
+def test_the_packages_checked_are_those_of_the_python_that_is_started(host):
+    host.install({"torch": "2.9.0", "torch_xla": "2.5.0"})
+    python = host.env.pop("VIRTUAL_ENV") + "/bin/python"
+    assert "framework-mismatch" in host.tpu_info("run", "--", python, "-V", status=1).stderr
+
+
+def test_it_is_bound_where_its_chips_share_a_node(host):
+    def binding(*flags):
+        cpus, memory = host.tpu_info("run", *flags, "--", "sh", "-c", SHOW_BINDING).stdout.split()[
+            :3:2
+        ]
+        return cpus, memory
+
+    place(host, [0, 1], 0, CPUS[-1])
+    place(host, [2, 3], 1, CPUS[0])
+    assert host.report()["chips"][0]["cpus"] == [CPUS[-1]]
+    assert binding("--chips", "0,1") == (str(CPUS[-1]), "prefer:0")
+    unbound = tuple(host.run("sh", "-c", SHOW_BINDING).stdout.split()[:3:2])
+    assert binding() == binding("--chips", "0,1", "--no-bind") == unbound
+
+
+def test_a_refused_binding_is_only_a_warning(host):
+    place(host, range(4), 0, 8000)
+    result = host.tpu_info("run", "--", "echo", "started")
+    assert result.stdout == "started\n"
+    assert "binding-refused" in result.stderr
+
+
+def test_each_of_torchruns_processes_gets_its_own_chip_and_cpus(host):
+    place(host, [3], 0, CPUS[-1])
+    show = "echo $TPU_VISIBLE_CHIPS $TPU_VISIBLE_DEVICES; " + SHOW_BINDING
+    launcher = ["run", "--for", "torch-xla", "--chips", "2,3", "--", "env"]
+    result = host.tpu_info(*launcher, "LOCAL_RANK=1", TPU_INFO, "run", "--", "sh", "-c", show)
+    assert result.stdout.split()[:3] == ["3", "3", str(CPUS[-1])]
+    too_many = host.tpu_info(*launcher, "LOCAL_RANK=2", TPU_INFO, "run", "--", "true", status=1)
+    assert "--nproc-per-node" in too_many.stderr
+
+
+def test_an_unknown_rank_stops_only_a_job_that_needs_one(make_host):
+    host = make_host("v4", env={"TPU_SKIP_MDS_QUERY": "true"})
+    assert host.tpu_info("run", "--", "echo", "started").stdout == "started\n"
+    assert "world size" in host.tpu_info("run", "--for", "jax", "--", "true", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "text"),
+    [
+        ([], 2, "two dashes"),
+        (["echo", "started"], 2, "two dashes"),
+        (["--simulate", "v4-8", "--", "true"], 2, "simulated"),
+        (["--ignore", "tpu-bsy", "--", "true"], 2, "tpu-busy"),
+        (["--", "no-such-program"], 127, "no-such-program"),
+        (["--", "python3.99"], 127, "python3.99"),
+        (["--", "/etc/hosts"], 126, "cannot be started"),
+    ],
+)
+def test_what_cannot_start_says_why(host, words, status, text):
+    assert text in host.tpu_info("run", *words, status=status).stderr
+
+
+def test_with_no_tpu_nothing_starts(make_host):
+    assert "no TPU" in make_host().tpu_info("run", "--", "true", status=1).stderr
+
+
+def test_a_dry_run_prints_the_plan(host):
+    place(host, range(4), 0, "0-3,8")
+    plan = host.tpu_info("run", "--for", "jax", "--dry-run", "--", sys.executable, "-V").stdout
+    assert "CPUs 0-3,8" in plan
+    assert "JAX_COORDINATOR_ADDRESS" in plan
+    assert "Python" not in plan
