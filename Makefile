@@ -22,7 +22,7 @@ export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .NOTPARALLEL:
 .PHONY: run prerequisites build package test lint quick-lint format sanitize wheel test-wheel \
-  test-gcs-config test-torchrun test-jvm fuzz bench clean
+  test-gcs-config test-torchrun test-jvm test-kernel fuzz bench clean
 
 run: build
 	@echo
@@ -110,6 +110,10 @@ test-jvm: build package
 	@scripts/install-packages default-jre-headless libjna-java
 	$(BIN)/pip install --quiet jpype1
 	$(ISOLATED) $(PYTEST) tests/proofs/test_jvm.py
+
+test-kernel: build $(VENV)/.ready
+	@scripts/install-packages qemu-system-x86 busybox-static cpio xz-utils
+	TPU_INFO=build/release/tpu-info $(PYTEST) tests/proofs/test_real_kernel.py
 
 FUZZ_SECONDS ?= 300
 fuzz:

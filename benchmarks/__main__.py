@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks import peers, scale
+from benchmarks import logs, peers, scale
 from benchmarks.measure import Bench
 from support.host import Host
 
@@ -19,6 +19,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "topology": scale.topology,
     "slice": scale.slice_check,
     "streaming": scale.streaming,
+    "explain": logs.explain,
 }
 
 

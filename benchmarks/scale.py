@@ -24,7 +24,9 @@ def holder_scan(bench: Bench) -> None:
     """The holder scan"""
     host = bench.make_host("v4", env=slice_variables("v4-8"))
     crowds = [shlex.join([sys.executable, "-c", CROWD, processes]) for processes in ("10", "100")]
-    small, large = measure(host, *(Work([TPU_INFO], "free", before=crowd) for crowd in crowds))
+    small, large = measure(
+        host, *(Work([TPU_INFO], "/dev/accel3", before=crowd) for crowd in crowds)
+    )
     show("10,000 open descriptors", small)
     show("100,000 open descriptors", large, ratio(large, small))
 

@@ -10,7 +10,8 @@
  *   all calls   target, zone, project, job_name, capture_file, simulate,
  *               python (strings); timeout (seconds)
  *   topology    type, topology (strings); with no type, this host's slice
- *   doctor      slice (boolean), port (number)
+ *   doctor      slice, strict (booleans), port (number), ignore (strings)
+ *   explain     log (the text) or file (a path); with neither, libtpu's logs
  *
  * A call returns 0, or a canonical gRPC status code. Either way `*json` is the
  * document that `tpu-info --json` prints, to be released with tpuresolve_free;
@@ -21,7 +22,7 @@
 #define TPURESOLVE_C_API_H_
 
 /* Grows when a function or an option is added. Nothing is ever removed. */
-#define TPURESOLVE_ABI_VERSION 1
+#define TPURESOLVE_ABI_VERSION 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -35,6 +36,7 @@ int tpuresolve_abi_version(void);
 int tpuresolve_resolve(const char* options, char** json);
 int tpuresolve_topology(const char* options, char** json);
 int tpuresolve_doctor(const char* options, char** json);
+int tpuresolve_explain(const char* options, char** json);
 
 void tpuresolve_free(char* json);
 

@@ -18,6 +18,9 @@ struct CallOptions {
   std::string type;
   std::string topology;
   DoctorOptions doctor;
+  std::optional<int> port;
+  std::optional<std::string> log;
+  std::string file;
 };
 
 template <>
@@ -34,7 +37,11 @@ struct Fields<CallOptions> {
     field("type", value.type);
     field("topology", value.topology);
     field("slice", value.doctor.slice);
-    field("port", value.doctor.port);
+    field("port", value.port);
+    field("ignore", value.doctor.ignore);
+    field("strict", value.doctor.strict);
+    field("log", value.log);
+    field("file", value.file);
   }
 };
 
@@ -50,6 +57,8 @@ absl::StatusOr<CallOptions> ParseCallOptions(const char* text) {
   }
   ASSIGN_OR_RETURN(CallOptions options, Decode<CallOptions>(json));
   if (options.timeout) options.common.timeout = Seconds(*options.timeout);
+  options.doctor.port = options.port.value_or(kCoordinatorPort);
+  options.doctor.exact_port = options.port.has_value();
   return options;
 }
 
@@ -93,6 +102,13 @@ int tpuresolve_topology(const char* options, char** json) {
 int tpuresolve_doctor(const char* options, char** json) {
   return tpuresolve::Answer(options, json, [](const CallOptions& call) {
     return tpuresolve::Doctor(call.common, call.doctor);
+  });
+}
+
+int tpuresolve_explain(const char* options, char** json) {
+  return tpuresolve::Answer(options, json, [](const CallOptions& call) {
+    return call.log ? tpuresolve::Explain(*call.log, call.common)
+                    : tpuresolve::ExplainFile(call.file, call.common);
   });
 }
 

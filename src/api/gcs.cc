@@ -21,8 +21,8 @@ void NoteWorkerIdentity(const Host& host, GcsAccess& access) {
     return;
   Fix fix = Advice(
       "Send your credentials to the workers with "
-      "tpuresolve.configure_gcs(resolver), or give "
-      "their account access to the bucket.");
+      "tpuresolve.configure_gcs(resolver), or give their account access to the "
+      "bucket.");
   if (access.worker_identity && access.bucket) {
     fix = {Format("gcloud storage buckets add-iam-policy-binding gs://{} "
                   "--member={} --role=roles/storage.objectUser",

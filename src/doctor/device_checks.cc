@@ -87,12 +87,12 @@ Findings CheckDriver(const Exam& exam) {
           (chip.driver ? Format(" (bound to {})", *chip.driver) : ""));
   }
   if (unbound.empty()) return {};
-  return {MakeFinding(
-      "driver-unbound",
-      Format("No TPU driver is bound to {}: {}. The usual cause is the wrong "
-             "OS image.",
-             Count(std::ssize(unbound), "chip"), JoinSome(unbound)),
-      UnlessHosted(exam.host, DriverFix(exam.host)))};
+  return {
+      MakeFinding("driver-unbound",
+                  Format("No TPU driver is bound to {}: {}. The usual cause is "
+                         "the wrong OS image.",
+                         Count(std::ssize(unbound), "chip"), JoinSome(unbound)),
+                  UnlessHosted(exam.host, DriverFix(exam.host)))};
 }
 
 Findings CheckDeviceNodes(const Exam& exam) {
@@ -107,12 +107,12 @@ Findings CheckDeviceNodes(const Exam& exam) {
     return exam.system.Stat(node).has_value();
   });
   if (missing.empty()) return {};
-  return {MakeFinding(
-      "device-nodes-missing",
-      Format("The chips are on the PCI bus, but this process has no {}. A "
-             "container must be given these device files.",
-             JoinSome(missing, 9)),
-      UnlessHosted(exam.host, NodesFix(exam.host, needed)))};
+  return {
+      MakeFinding("device-nodes-missing",
+                  Format("The chips are on the PCI bus, but this process has "
+                         "no {}. A container must be given these device files.",
+                         JoinSome(missing, 9)),
+                  UnlessHosted(exam.host, NodesFix(exam.host, needed)))};
 }
 
 Findings CheckNodePermissions(const Exam& exam) {
@@ -155,10 +155,10 @@ Findings CheckChipCount(const Exam& exam) {
       "chip-count-mismatch",
       Format("The PCI bus has {}, and {}.", Count(found, "chip"), expectation),
       UnlessHosted(
-          host, {"sudo reboot",
-                 "This ends every job on the host. If the count stays wrong, "
-                 "the host is "
-                 "faulty: recreate the TPU, which deletes its boot disk."}))};
+          host,
+          {"sudo reboot",
+           "This ends every job on the host. If the count stays wrong, the "
+           "host is faulty: recreate the TPU, which deletes its boot disk."}))};
 }
 
 }  // namespace tpuresolve::inline v1

@@ -109,11 +109,11 @@ absl::StatusOr<Strings> NewestLogs(System& system) {
     by_minute[std::string(Cut(name, kMark).second.substr(0, kToTheMinute))]
         .push_back(Format("{}/{}", folder, name));
   if (!by_minute.empty()) return by_minute.rbegin()->second;
-  return Error(Code::kNotFound,
-               "libtpu has left no log in {}. Name the job's log, as in "
-               "`tpu-info explain train.log`, or "
-               "paste it into `tpu-info explain -`.",
-               folder == kWithheld ? "TPU_LOG_DIR" : folder);
+  return Error(
+      Code::kNotFound,
+      "libtpu has left no log in {}. Name the job's log, as in `tpu-info "
+      "explain train.log`, or paste it into `tpu-info explain -`.",
+      folder == kWithheld ? "TPU_LOG_DIR" : folder);
 }
 
 }  // namespace tpuresolve::inline v1

@@ -132,15 +132,14 @@ Findings CheckNodeFramework(const Exam& exam) {
   const std::vector<LibtpuDemand> demands = DemandsOn(python);
   if (demands.empty()) return {};
   const std::string& framework = demands.front().framework;
-  return {MakeFinding("framework-needs-tpu-vm",
-                      Format("This TPU is a TPU Node, which is driven over the "
-                             "network, and {} can use "
-                             "only chips that are attached to its own machine.",
-                             python.Label(framework)),
-                      Advice("Run the program on a TPU VM; on GKE, in a pod "
-                             "that asks for google.com/tpu "
-                             "in a TPU node pool."),
-                      framework)};
+  return {MakeFinding(
+      "framework-needs-tpu-vm",
+      Format("This TPU is a TPU Node, which is driven over the network, and {} "
+             "can use only chips that are attached to its own machine.",
+             python.Label(framework)),
+      Advice("Run the program on a TPU VM; on GKE, in a pod that asks for "
+             "google.com/tpu in a TPU node pool."),
+      framework)};
 }
 
 }  // namespace tpuresolve::inline v1

@@ -67,14 +67,13 @@ Findings CheckControlService(const Exam& exam) {
   if (reached.ok() || exam.system.EvidenceLevel() < 2) return {};
   Fix fix{"systemctl status tpu-runtime.service",
           "In a container, run with --network=host. On the host, start that "
-          "service; if it does not "
-          "exist, the VM needs a TPU image."};
+          "service; if it does not exist, the VM needs a TPU image."};
   if (exam.host.platform == Platform::kGke) {
     fix = Advice(
         url.empty()
             ? "GKE gives the container VBAR_CONTROL_SERVICE_URL. Pass it on "
-              "through any "
-              "wrapper, such as sudo or env -i, that starts the job."
+              "through any wrapper, such as sudo or env -i, that starts the "
+              "job."
             : "Check that the TPU device plugin runs on this pod's host.");
   }
   return {MakeFinding(
@@ -141,26 +140,23 @@ Findings CheckHugePages(const Exam& exam) {
   if (setting.empty() || Contains(setting, "[always]")) return {};
   return {UnlessUnchangeable(
       exam.host,
-      MakeFinding(
-          "hugepages-off",
-          Format(
-              "Transparent huge pages are not always on ({}), which slows the "
-              "runtime's start and shutdown.",
-              Excerpt(setting)),
-          {"echo always | sudo tee " + path}))};
+      MakeFinding("hugepages-off",
+                  Format("Transparent huge pages are not always on ({}), which "
+                         "slows the runtime's start and shutdown.",
+                         Excerpt(setting)),
+                  {"echo always | sudo tee " + path}))};
 }
 
 Findings CheckMounts(const Exam& exam) {
   const Strings stalled = exam.system.StalledPaths();
   if (stalled.empty()) return {};
-  return {MakeFinding(
-      "mount-stalled",
-      Format("{} did not answer, so nothing there was checked. A job that uses "
-             "it will hang.",
-             JoinSome(stalled)),
-      {"findmnt -t nfs,nfs4,fuse,fuse.gcsfuse",
-       "That lists the network mounts. Start the server of the dead one, or "
-       "mount it again."})};
+  return {MakeFinding("mount-stalled",
+                      Format("{} did not answer, so nothing there was checked. "
+                             "A job that uses it will hang.",
+                             JoinSome(stalled)),
+                      {"findmnt -t nfs,nfs4,fuse,fuse.gcsfuse",
+                       "That lists the network mounts. Start the server of the "
+                       "dead one, or mount it again."})};
 }
 
 std::string LogFolder(System& system) {

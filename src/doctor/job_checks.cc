@@ -60,12 +60,12 @@ Findings CheckTpuIsThere(const Exam& exam) {
     sign = xla;
   if (!sign && Lists(jax, "tpu")) sign = jax;
   if (!sign) return {};
-  return {MakeFinding("tpu-expected",
-                      Format("{} is set as on a TPU host, but this machine has "
-                             "no TPU chips. A framework "
-                             "will fail, or fall back to the CPU.",
-                             sign.source),
-                      Advice(HowToGetATpu(exam.host.platform)), sign.source)};
+  return {MakeFinding(
+      "tpu-expected",
+      Format("{} is set as on a TPU host, but this machine has no TPU chips. A "
+             "framework will fail, or fall back to the CPU.",
+             sign.source),
+      Advice(HowToGetATpu(exam.host.platform)), sign.source)};
 }
 
 Findings CheckXlaFlags(const Exam& exam) {
@@ -103,8 +103,8 @@ Findings CheckAddressList(const Exam& exam) {
     findings.push_back(AsWarning(MakeFinding(
         "env-invalid",
         "TPU_PROCESS_ADDRESSES is the word \"local\", as Kaggle sets it. One "
-        "process runs with that, "
-        "but PyTorch's launch of one process per chip fails.",
+        "process runs with that, but PyTorch's launch of one process per chip "
+        "fails.",
         {"unset TPU_PROCESS_ADDRESSES",
          "In a notebook: os.environ.pop(\"TPU_PROCESS_ADDRESSES\")"},
         "TPU_PROCESS_ADDRESSES")));
@@ -124,8 +124,7 @@ Findings CheckLauncherRank(const Exam& exam) {
         "env-inconsistent",
         Format(
             "{}, but by the slice's own settings {} is {}.{} If two processes "
-            "claim one number, "
-            "the job hangs as it starts.",
+            "claim one number, the job hangs as it starts.",
             hint.Quoted(), what, *ours,
             exam.host.num_slices > 1
                 ? " A Kubernetes job's index starts again at 0 in each slice."
@@ -153,8 +152,7 @@ Findings CheckTpuEnv(const Exam& exam) {
   return {MakeFinding(
       "tpu-env-missing",
       "This VM's metadata has no tpu-env, from which libtpu reads its "
-      "settings. libtpu has "
-      "been seen to keep asking for minutes.",
+      "settings. libtpu has been seen to keep asking for minutes.",
       {Format("eval \"$(tpu-info env{})\"",
               exam.host.launch.rank ? "" : " --this-host"),
        "That sets TPU_SKIP_MDS_QUERY and the settings themselves."})};

@@ -35,14 +35,12 @@ class LibtpuReview {
     if (!path_.empty() && (!path_exists_ || !installed_.empty()))
       findings.push_back(Overridden());
     if (installed_.size() > 1) findings.push_back(Duplicate());
+    if (demands_.empty()) Add(findings, NoTpuFramework());
     // A file that a variable names has no version to read.
-    if (!path_.empty() && path_exists_) return findings;
+    if (path_exists_ && !path_.empty()) return findings;
     if (installed_.size() == 1) Add(findings, Mismatches());
-    if (demands_.empty()) {
-      Add(findings, NoTpuFramework());
-    } else if (installed_.empty() && !on_image_) {
+    if (!demands_.empty() && installed_.empty() && !on_image_)
       findings.push_back(Missing());
-    }
     return findings;
   }
 
@@ -107,25 +105,23 @@ class LibtpuReview {
 
   Finding Overridden() const {
     const bool only_stale = !path_exists_;
-    return MakeFinding("libtpu-overridden",
-                       only_stale
-                           ? "TPU_LIBRARY_PATH names a file that does not "
-                             "exist. JAX warns of that and goes on; "
-                             "other frameworks may not find libtpu."
-                           : Format("TPU_LIBRARY_PATH makes every framework "
-                                    "load {} in place of the installed {}, "
-                                    "so its version was not checked.",
-                                    path_, python_.Label(installed_.front())),
-                       only_stale ? Fix{"unset TPU_LIBRARY_PATH"} : Remedy(),
-                       "TPU_LIBRARY_PATH");
+    return MakeFinding(
+        "libtpu-overridden",
+        only_stale
+            ? "TPU_LIBRARY_PATH names a file that does not exist. JAX warns of "
+              "that and goes on; other frameworks may not find libtpu."
+            : Format("TPU_LIBRARY_PATH makes every framework load {} in place "
+                     "of the installed {}, so its version was not checked.",
+                     path_, python_.Label(installed_.front())),
+        only_stale ? Fix{"unset TPU_LIBRARY_PATH"} : Remedy(),
+        "TPU_LIBRARY_PATH");
   }
 
   Finding Duplicate() const {
     return MakeFinding(
         "libtpu-duplicate",
         Format("{} and {} are both installed. They write the same files, so "
-               "the one that "
-               "loads is whichever came last.",
+               "the one that loads is whichever came last.",
                python_.Label("libtpu"), python_.Label("libtpu-nightly")),
         Remedy(), "libtpu-nightly");
   }
@@ -134,8 +130,7 @@ class LibtpuReview {
     const std::string& framework = demands_.front().framework;
     return MakeFinding("libtpu-missing",
                        Format("{} is installed with no libtpu, the library "
-                              "that drives the chips, so it "
-                              "will not see them.",
+                              "that drives the chips, so it will not see them.",
                               python_.Label(framework)),
                        Remedy(), "libtpu");
   }
@@ -156,8 +151,7 @@ class LibtpuReview {
             demand.framework == "torch-xla"
                 ? "Another version has both worked and failed at start-up"
                 : "Plain programs often run all the same, but Pallas kernels "
-                  "and newer "
-                  "compiler flags may fail");
+                  "and newer compiler flags may fail");
       }
       const Finding finding = MakeFinding(
           "libtpu-mismatch",
@@ -188,7 +182,7 @@ class LibtpuReview {
     if (python_.Has("tensorflow")) {
       // With a libtpu it may be one of Google's TPU builds under the plain
       // name.
-      if (!installed_.empty() || on_image_) return {};
+      if (!installed_.empty() || on_image_ || path_exists_) return {};
       return {MakeFinding("libtpu-missing",
                           Format("{} is installed with no libtpu, and PyPI's "
                                  "plain wheel cannot drive a TPU.",

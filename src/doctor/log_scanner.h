@@ -46,8 +46,8 @@ class LogScanner {
   size_t longest_ = 0;
   // By the hash of a few bytes: how far the window may move on.
   std::vector<uint8_t> skips_;
-  std::multimap<size_t, size_t>
-      candidates_;  // Texts, by the hash that gives 0.
+  // Texts, by the hash that gives 0.
+  std::multimap<size_t, size_t> candidates_;
   std::vector<Hit> hits_;
   std::string tail_;  // What a text that began in the last piece would need.
   int64_t line_ = 1;

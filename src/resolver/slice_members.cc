@@ -167,8 +167,8 @@ class MemberJudge {
     }
     if (alone_ && layers_.size() > 1 && host_.hosts == 1 &&
         !layers_.front().worker_id) {
-      host_.worker_id =
-          0;  // The metadata's id belongs to the slice that was left.
+      // The metadata's id belongs to the slice that was left.
+      host_.worker_id = 0;
     } else {
       host_.worker_id = FirstNumber(&SliceHints::worker_id, 0,
                                     host_.hosts.value_or(kMaxWorkers),

@@ -85,8 +85,7 @@ std::string Describe(const Obstacle& obstacle) {
     case Obstacle::Kind::kUnplaced:
       return Format(
           "The kernel says that the TPU is in use ({}), most likely by {}, "
-          "which "
-          "has a device of that kind open.",
+          "which has a device of that kind open.",
           nodes, Describe(*obstacle.holder));
     default:
       return Format(

@@ -28,8 +28,8 @@ struct Occupancy {
   std::set<int> unplaced;
   std::map<int, Holder> processes;  // All of the above, by pid.
   int hidden = 0;                   // Processes that could not be read.
-  std::optional<bool>
-      in_container;                // Whether it has a PID namespace of its own.
+  // Whether this process has a PID namespace of its own.
+  std::optional<bool> in_container;
   bool takes_lock = false;         // As this process's libtpu would.
   std::vector<int> metrics_ports;  // Where a runtime listens.
 

@@ -82,6 +82,33 @@ def test_waiting_names_the_obstacle_and_ends_when_it_goes(host):
     assert waiting.wait() == 0
 
 
-def test_a_listening_metrics_port_is_not_free(host, closing):
+def test_a_listening_metrics_port_is_not_free_where_the_kernel_cannot_tell(make_host, closing):
+    host = make_host("v4", env=slice_variables("v4-8"))
     closing(rpc.runtime({}))
     assert "8431" in host.error("wait", "--until", "free", "--timeout", "0")["message"]
+
+
+def test_waiting_lasts_until_the_kernel_has_let_the_chip_go(host):
+    host.set_open(1, True)
+    waiting = host.start(TPU_INFO, "wait", "--until", "free")
+    assert "/dev/vfio/1" in host.error("wait", "--until", "free", "--timeout", "0.5")["message"]
+    assert waiting.poll() is None
+    host.set_open(1, False)
+    assert waiting.wait(60) == 0
+
+
+def test_a_lock_in_another_pid_namespace_is_found(host):
+    host.hold(nodes=[], lock=True)
+    report = host.report("doctor", status=1, own_processes=True)
+    assert "another container" in report["findings"][0]["message"]
+    assert [holder["pid"] for holder in report["chips"][0]["holders"]] == [0]
+
+
+def test_doctor_wait_and_compare_agree_that_a_sibling_is_not_in_the_way(host):
+    host.hold(nodes=host.nodes[2:])
+    for chips, status in [("0,1", 0), ("2,3", 1)]:
+        env = host.report("env", "--chips", chips)["env"]
+        saved = host.write("saved.json", host.tpu_info("--json", env=env).stdout)
+        host.tpu_info("doctor", env=env, status=status)
+        host.tpu_info("wait", "--until", "free", "--timeout", "0", env=env, status=status)
+        host.tpu_info("compare", saved, status=status)

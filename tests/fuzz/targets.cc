@@ -14,6 +14,7 @@
 #include "credentials/bucket_access.h"
 #include "credentials/credentials.h"
 #include "doctor/examine.h"
+#include "doctor/explain.h"
 #include "metadata/host_list.h"
 #include "metadata/notices.h"
 #include "metrics/core_status.h"
@@ -177,6 +178,23 @@ void FuzzCloudJson(std::string_view input) {
   ParseNotice(Interruption::Kind::kMaintenance, input);
 }
 
+void FuzzLog(std::string_view input) {
+  const auto explain = [&](size_t piece_size) {
+    LogReview review;
+    LogScanner scanner = review.NewScanner();
+    for (size_t at = 0; at < input.size(); at += piece_size) {
+      std::string piece(input.substr(at, piece_size));
+      scanner.Feed(piece);
+    }
+    review.Take(scanner, std::nullopt);
+    ReplaySystem system({});
+    return review.Explain({system, {.token_cache = NewTokenCache()}});
+  };
+  const Explanation whole = explain(input.size());
+  Promise(ToJson(whole) == ToJson(explain(1 + input.size() % 23)));
+  PromiseHarmless(ToText(whole));
+}
+
 void FuzzText(std::string_view input) {
   const std::string shown = Printable(input);
   Promise(Printable(shown) == shown);
@@ -194,11 +212,17 @@ void FuzzText(std::string_view input) {
 }  // namespace
 
 std::map<std::string, FuzzTarget> FuzzTargets() {
-  return {{"addresses", FuzzAddresses},   {"capture", FuzzCapture},
-          {"cloud_json", FuzzCloudJson},  {"host_files", FuzzHostFiles},
-          {"prometheus", FuzzPrometheus}, {"protobuf", FuzzProtobuf},
-          {"reports", FuzzReports},       {"shapes", FuzzShapes},
-          {"slice", FuzzSlice},           {"text", FuzzText}};
+  return {{"addresses", FuzzAddresses},
+          {"capture", FuzzCapture},
+          {"cloud_json", FuzzCloudJson},
+          {"host_files", FuzzHostFiles},
+          {"log", FuzzLog},
+          {"prometheus", FuzzPrometheus},
+          {"protobuf", FuzzProtobuf},
+          {"reports", FuzzReports},
+          {"shapes", FuzzShapes},
+          {"slice", FuzzSlice},
+          {"text", FuzzText}};
 }
 
 }  // namespace tpuresolve::inline v1

@@ -1,5 +1,6 @@
 import ctypes
 import json
+import os
 import subprocess
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 import tpuresolve
 from support import ROOT
 
-LIBRARY = ROOT / "build/release/libtpuresolve.so.1"
+LIBRARY = os.environ.get("TPURESOLVE_LIBRARY", ROOT / "build/release/libtpuresolve.so.1")
 
 
 def exported(path):
@@ -24,7 +25,7 @@ def call(name, options):
 
 
 def test_only_the_entry_points_are_exported():
-    functions = ["abi_version", "doctor", "free", "resolve", "topology"]
+    functions = ["abi_version", "doctor", "explain", "free", "resolve", "topology"]
     assert exported(LIBRARY) == {
         "TPURESOLVE_1",
         *(f"tpuresolve_{name}@@TPURESOLVE_1" for name in functions),
@@ -44,6 +45,16 @@ def test_it_gives_the_same_json_as_python():
     assert (
         call("doctor", b'{"simulate": "v4-32", "slice": true}')[1]["findings"][-1]["code"]
         == "workers-up"
+    )
+
+
+def test_doctor_is_a_gate_and_a_log_is_explained():
+    busy = {"capture_file": str(ROOT / "tests/captures/busy-v6e-pod-worker.json")}
+    assert not call("doctor", json.dumps(busy).encode())[1]["passed"]
+    assert call("doctor", json.dumps(busy | {"ignore": ["tpu-busy"]}).encode())[1]["passed"]
+    assert call("explain", json.dumps(busy | {"log": "ioctl failed"}).encode()) == (
+        0,
+        tpuresolve.explain("ioctl failed", **busy).to_dict(),
     )
 
 

@@ -22,11 +22,13 @@ def host(make_host, metadata):
 
 
 def test_a_fork_just_after_a_watcher_starts_can_use_the_library(host):
-    for _ in range(8):
-        host.python("""
-            import os, signal, tpuresolve
+    # The watcher's first request, which a fork must not catch half-way, takes some milliseconds.
+    for pause in range(16):
+        host.python(f"""
+            import os, signal, time, tpuresolve
             tpuresolve.resolve
             watcher = tpuresolve.PreemptionWatcher()
+            time.sleep({pause / 2000})
             if os.fork() == 0:
                 signal.alarm(30)
                 os._exit(tpuresolve.resolve(timeout=20).accelerator_type != "v4-8")
@@ -82,18 +84,18 @@ def test_a_failed_child_is_a_failure_with_sigchld_ignored(host):
 def test_another_thread_may_edit_the_environment(host):
     host.python(
         """
-        import os, sys, threading, tpuresolve
-        sys.setswitchinterval(1e-4)
+        import ctypes, sys, threading, tpuresolve
+        sys.setswitchinterval(1e-5)
+        libc = ctypes.PyDLL(None)  # It holds the GIL, as os.environ does.
+        settings = [b"VARIABLE_%d=x" % number for number in range(300)]
         def edit():
-            for number in range(3000):
-                os.environ[f"VARIABLE_{number}"] = "x"
-        for _ in range(3):
-            editor = threading.Thread(target=edit)
-            editor.start()
-            while editor.is_alive():
-                assert tpuresolve.resolve().accelerator_type == "v4-8"
-            for number in range(3000):
-                del os.environ[f"VARIABLE_{number}"]
+            while True:
+                libc.clearenv()
+                for setting in settings:
+                    libc.putenv(setting)
+        threading.Thread(target=edit, daemon=True).start()
+        for _ in range(3000):
+            assert tpuresolve.is_available()
         """,
         env=slice_variables("v4-8") | {"MALLOC_PERTURB_": "165"},
     )

@@ -79,6 +79,7 @@ class Host:
         require_isolation()
         self.root = Path(root)
         self.nodes = []
+        self.functions = []  # The sysfs folder of each VFIO node.
         self.env = {
             "PATH": "/usr/sbin:/usr/bin:/sbin:/bin",
             "HOME": str(self.root),
@@ -97,6 +98,9 @@ class Host:
         self._add_function("0000:00:00.0", 0x0042, 0)  # The network card is Google's too.
         if generation:
             self._add_chips(chips, *CHIPS[generation])
+        if generation in ("v6e", "7x"):
+            control = self.write("dev/control.sock", "").relative_to(self.root)
+            self.env.setdefault("VBAR_CONTROL_SERVICE_URL", f"unix:///{control}")
         self.install({})
 
     def write(self, path, text):
@@ -170,6 +174,12 @@ class Host:
         assert process.stdout.readline() == "\n"
         return process
 
+    def set_open(self, number, is_open):
+        """Says, as the kernel does, whether someone has that VFIO node open."""
+        self.write(self.functions[number] / "enable", f"{is_open:d}\n")
+        status = "active" if is_open else "suspended"
+        self.write(self.functions[number] / "power/runtime_status", f"{status}\n")
+
     def close(self):
         for process in self._processes:
             with process, contextlib.suppress(ProcessLookupError):
@@ -196,6 +206,9 @@ class Host:
                 (self.root / group).mkdir(parents=True)
                 (folder / "iommu_group").symlink_to(f"/{group}")
                 self.write("dev/vfio/vfio", "")
+                self.write(folder / "power/control", "auto\n")
+                self.functions.append(folder)
+                self.set_open(number, False)
             else:
                 (folder / f"accel/accel{number}").mkdir(parents=True)
             self.nodes.append(f"/dev/vfio/{number}" if vfio else f"/dev/accel{number}")

@@ -65,8 +65,9 @@ TEST_CASE("A 7x pod with two containers on each host") {
 
 TEST_CASE("Capturing a replay loses nothing") {
   const Options options{.capture_file = CapturePath("busy-v6e-pod-worker")};
-  CHECK(ToJson(Examined(Must(ParseCapture(Must(CaptureHost(options)))))) ==
-        ToJson(Must(Doctor(options))));
+  Tpu replayed = Examined(Must(ParseCapture(Must(CaptureHost(options)))));
+  REQUIRE(Judge({}, replayed).ok());
+  CHECK(ToJson(replayed) == ToJson(Must(Doctor(options))));
 }
 
 TEST_CASE("A slip in edited JSON is named with its line") {

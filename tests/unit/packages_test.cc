@@ -29,7 +29,16 @@ TEST_CASE("Packages that clash are told from those that do not") {
       {{}, {}},
       {{jax, "libtpu-0.0.23.1", "tensorflow_cpu-2.20.0"}, {}},
       {{tensorflow, "libtpu-2.18.0"}, {}},
-      {{"tensorflow_cpu-2.20.0"}, {}},
+      {{"tensorflow_cpu-2.20.0"}, {"framework-cpu-only"}},
+      {{"torch-2.8.0"}, {"framework-cpu-only"}},
+      {{"torch_tpu-0.2.0|libtpu>=0.0.50", "libtpu-0.0.52"}, {}},
+      {{"torch_xla-2.8.0", "torch-2.9.0", "libtpu-0.0.17"},
+       {"framework-mismatch"}},
+      {{jax, "jaxlib-0.8.0", "libtpu-0.0.23"}, {"framework-mismatch"}},
+      {{jax, "libtpu-0.0.23", "libtpu_nightly-0.1.dev20240101"},
+       {"libtpu-duplicate"}},
+      {{jax, "libtpu-0.0.23", "libtpu_nightly-0.1.dev20241010+nightly.cleanup"},
+       {}},
       {{"jax-0.4.20|libtpu-nightly ==0.1.dev20231102 ; extra == 'tpu'",
         "libtpu_nightly-0.1.dev20231102"},
        {}},
@@ -54,9 +63,35 @@ TEST_CASE("Packages that clash are told from those that do not") {
 TEST_CASE("A libtpu outside any package counts") {
   Capture host = HostWithPackages({"jax-0.7.2"});
   host.env["TPU_LIBRARY_PATH"] = "/opt/libtpu.so";
-  CHECK(Alarms(Examined(host)) == Codes{"libtpu-missing"});
-  host.stats[GENERATE("/opt/libtpu.so", "/lib/libtpu.so")] = {};
+  CHECK(Alarms(Examined(host)) == Codes{"libtpu-missing", "libtpu-overridden"});
+  host.stats["/opt/libtpu.so"] = {};
   CHECK(Alarms(Examined(host)).empty());
+  host.env.clear();
+  host.stats["/lib/libtpu.so"] = {};
+  CHECK(Alarms(Examined(host)).empty());
+}
+
+TEST_CASE("An optional pin gives a warning, and a requirement an error") {
+  const auto [record, fails] = GENERATE(table<std::string, bool>(
+      {{"jax-0.10.2|libtpu==0.0.42.*; extra == 'tpu'", false},
+       {"torch_tpu-0.2.0|libtpu>=0.0.50", true}}));
+  const Tpu tpu = Examined(HostWithPackages({record, "libtpu-0.0.17"}));
+  CHECK(Alarms(tpu) == Codes{"libtpu-mismatch"});
+  CHECK(HasError(tpu.findings) == fails);
+  CHECK(Says(tpu.findings, "libtpu-mismatch", "Pallas") != fails);
+}
+
+TEST_CASE("Where no libtpu suits all, the fix is a second environment") {
+  Capture host = HostWithPackages(
+      {"jax-0.7.2|libtpu==0.0.23.*; extra == 'tpu'",
+       "torch_xla-2.8.0|libtpu==0.0.17; extra == 'tpu'", "libtpu-0.0.23"});
+  CHECK(Says(Examined(host).findings, "libtpu-mismatch",
+             "No one libtpu suits all"));
+  CHECK(Says(Examined(host).findings, "libtpu-mismatch",
+             "-m venv torch-xla-env"));
+  host.files["/usr/lib/python3/jax-0.7.2.dist-info/INSTALLER"] = "uv\n";
+  CHECK(Says(Examined(host).findings, "libtpu-mismatch", "uv pip install"));
+  CHECK_FALSE(Says(Examined(host).findings, "libtpu-mismatch", "-m pip"));
 }
 
 TEST_CASE(
@@ -64,7 +99,7 @@ TEST_CASE(
   Capture host =
       HostWithPackages({"jax-0.7.2", "libtpu-0.0.23", "tensorflow-2.15.0"});
   CHECK(Says(Examined(host).findings, "framework-conflict",
-             "does not tell which build"));
+             "If it is a TPU build"));
   host.files["/usr/lib/python3/tensorflow-2.15.0.dist-info/direct_url.json"] =
       R"({"url": "https://x/cloud-tpu-tpuvm-artifacts/t.whl"})";
   CHECK(Says(Examined(host).findings, "framework-conflict", "This TPU build"));

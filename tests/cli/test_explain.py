@@ -1,0 +1,52 @@
+"""`explain` on files, pipes and libtpu's own logs."""
+
+import gzip
+
+import pytest
+
+from support import ROOT
+from support.host import slice_variables
+
+LOG = "step 1\nRuntimeError: open(/dev/vfio/0): Device or resource busy; key=SECRET\n"
+
+
+@pytest.fixture
+def host(make_host):
+    return make_host("v5e", env=slice_variables("v5e-4"))
+
+
+def test_a_pasted_error_is_joined_to_its_holder_and_never_copied(host):
+    job = host.hold()
+    screen = host.tpu_info("explain", "-", input=LOG).stdout
+    assert screen.startswith('First failure, line 2: "Device or resource busy"')
+    assert f"pid {job.pid} (train" in screen
+    assert "SECRET" not in screen
+
+
+def test_a_capture_stands_in_for_the_host(host):
+    capture = ROOT / "tests/captures/busy-v6e-pod-worker.json"
+    report = host.report("explain", host.write("log", LOG), "--from", capture)
+    assert report["matches"][0]["causes"][0]["verdict"] == "holds"
+    assert [finding["code"] for finding in report["findings"]] == ["tpu-busy"]
+
+
+def test_a_log_with_no_known_error_is_an_answer(host):
+    assert "No known TPU error" in host.tpu_info("explain", "-", input="all is well\n").stdout
+
+
+def test_with_no_file_libtpu_s_newest_logs_are_read(host):
+    env = {"TPU_LOG_DIR": str(host.root)}
+    assert "left no log" in host.error("explain", env=env)["message"]
+    host.write("tpu_driver.h.me.log.INFO.20260101-090000.7", "Barrier timed out\n")
+    newest = host.write("tpu_driver.h.me.log.INFO.20260102-080000.5", LOG)
+    report = host.report("explain", env=env)
+    assert [(match["file"], match["line"]) for match in report["matches"]] == [(str(newest), 2)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(LOG.encode("utf-16"), "UTF-16"), (gzip.compress(LOG.encode()), "compressed")],
+)
+def test_what_is_not_plain_text_is_refused_with_the_cause(host, content, cause):
+    (host.root / "log").write_bytes(content)
+    assert cause in host.error("explain", host.root / "log")["message"]
