@@ -42,6 +42,7 @@ def test_a_shell_s_descriptor_belongs_to_the_parent(host):
 
 def test_another_user_s_job_is_found_through_its_lock(host):
     job = host.hold(lock=True)
+    host.set_open(0, True)
     # That user can enter neither the checkout nor the test's folder.
     shutil.copy(TPU_INFO, host.root / "dev/tpu-info")
     os.link(host.root / ".libtpu_lockfile", host.root / "dev/.libtpu_lockfile")

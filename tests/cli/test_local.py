@@ -19,7 +19,13 @@ def test_a_pod_worker_costs_two_requests_and_bypasses_the_proxy(make_host, closi
     report = host.report()
     assert (report["topology"], report["worker_id"], report["workers"]) == ("2x2x4", 2, HOSTS)
     assert (report["project"], report["zone"]) == ("example-project", "us-central1-c")
-    assert report["launch"] == {"rank": 2, "world_size": 4, "coordinator_host": HOSTS[0]}
+    assert report["launch"] == {
+        "rank": 2,
+        "world_size": 4,
+        "coordinator_host": HOSTS[0],
+        "hosts": [],
+        "topology": None,
+    }
     assert (len(metadata.requests), proxy.requests) == (2, [])
 
 

@@ -53,8 +53,8 @@ def host(make_host):
 
 
 def test_colour_is_for_terminals_without_no_color(host, closing):
-    assert "\x1b[1mTPU VM" in closing(Terminal(host)).read_through("Devices")
-    assert "\x1b" not in closing(Terminal(host, env={"NO_COLOR": "1"})).read_through("Devices")
+    assert "\x1b[1mTPU VM" in closing(Terminal(host)).read_through("metrics")
+    assert "\x1b" not in closing(Terminal(host, env={"NO_COLOR": "1"})).read_through("metrics")
 
 
 def test_streaming_redraws_on_a_resize_and_restores_the_terminal(host, closing):

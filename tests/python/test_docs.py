@@ -36,7 +36,9 @@ def test_the_python_session_is_real():
 def test_every_finding_is_explained():
     table = (ROOT / "src/base/finding_table.h").read_text()
     raised = set(re.findall(r'\{"([\w-]+)", Severity', table))
-    page = (ROOT / "docs/troubleshooting.md").read_text().partition("## Findings")[2]
+    page = (
+        (ROOT / "docs/troubleshooting.md").read_text().split("\n## Findings")[1].split("\n## ")[0]
+    )
     assert set(re.findall(r"(?m)^\| `([\w-]+)` \|", page)) == raised
 
 
