@@ -75,7 +75,10 @@ Findings CheckProcessBounds(const Exam& exam) {
   if (Volume(*bounds) == 1 && host.launch.world_size == 1) return {};
   const int processes = *host.launch.world_size / host.num_slices;
   const int stated = Volume(*bounds) * std::max(DeviceAxisOf(hint.value), 1);
-  if (stated == processes ||
+  // torchrun is yet to start this many on each host.
+  const int64_t each =
+      ParseInt(exam.system.Env("PET_NPROC_PER_NODE")).value_or(1);
+  if (stated == processes || stated == processes * each ||
       (hint.IsFrom("TPU_HOST_BOUNDS") && Volume(*bounds) == host.hosts))
     return {};
   return {InconsistentHint(

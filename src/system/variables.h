@@ -52,6 +52,7 @@ inline constexpr auto kVariables = std::to_array<VariableRow>({
     {"MEGASCALE_NUM_SLICES", Form::kNumbers},
     {"MEGASCALE_SLICE_ID", Form::kNumbers},
     {"ORBAX_PROMETHEUS_PORT", Form::kNumbers},
+    {"PET_NPROC_PER_NODE", Form::kNumbers},
     {"PJRT_DEVICE", Form::kBackends},
     {"PYGRAIN_PROMETHEUS_PORT", Form::kNumbers},
     {"STORAGE_EMULATOR_HOST", Form::kUrl},
