@@ -16,8 +16,9 @@ def known_texts() -> list[str]:
 def training_lines() -> str:
     numbers = random.Random(1)
     return "".join(
-        f"I1226 12:{step % 60:02}:07.{numbers.randrange(10**6):06} 140213 train.py:512] completed step: {step}, "
-        f"seconds: {numbers.random():.3f}, TFLOP/s/device: {400 * numbers.random():.3f}, loss: {numbers.random():.4f}\n"
+        f"I1226 12:{step % 60:02}:07.{numbers.randrange(10**6):06} 140213 train.py:512] "
+        f"completed step: {step}, seconds: {numbers.random():.3f}, "
+        f"TFLOP/s/device: {400 * numbers.random():.3f}, loss: {numbers.random():.4f}\n"
         for step in range(50_000)
     )
 

@@ -73,11 +73,12 @@ def make_initrd(kernel, root):
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     kernel = unpack_kernel()
-    machine = "-M q35,kernel-irqchip=split -m 512 -nic none -nographic -no-reboot -device intel-iommu,intremap=on"
+    machine = "-M q35,kernel-irqchip=split -m 512 -nic none -nographic -no-reboot"
     console = subprocess.check_output(
         [
             "qemu-system-x86_64",
             *machine.split(),
+            *("-device", "intel-iommu,intremap=on"),
             *(word for slot in range(4, 8) for word in ("-device", f"edu,addr={slot}")),
             *("-kernel", next(kernel.glob("boot/vmlinuz*"))),
             *("-initrd", make_initrd(kernel, tmp_path_factory.mktemp("guest") / "root")),
