@@ -31,7 +31,6 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKind>({
     {"libtpu-mismatch", Severity::kError, "packages"},
     {"libtpu-missing", Severity::kError, "packages"},
     {"node-not-ready", Severity::kError},
-    {"pathways-unreachable", Severity::kError},
     {"pathwaysutils-missing", Severity::kError},
     {"preempted", Severity::kError},
     {"report-failed", Severity::kError},
