@@ -49,7 +49,7 @@ Answer AskForHost(const std::string& host) {
 absl::StatusOr<std::string> AskForUser(int64_t uid) {
   passwd entry{};
   passwd* found = nullptr;
-  std::array<char, 4096> buffer;
+  std::array<char, 4096> buffer{};
   getpwuid_r(static_cast<uid_t>(uid), &entry, buffer.data(), buffer.size(),
              &found);
   return found == nullptr ? std::to_string(uid) : found->pw_name;

@@ -75,7 +75,7 @@ class DescriptorScan {
     Sight sight = Sight::kEmpty;
     ForEachEntry(folder, [&](const char* descriptor) {
       if (sight == Sight::kHidden) return;
-      std::array<char, 64> link;
+      std::array<char, 64> link{};
       const ssize_t size =
           readlinkat(folder.get(), descriptor, link.data(), link.size());
       sight = size < 0 && errno == EACCES ? Sight::kHidden : Sight::kSeen;

@@ -90,7 +90,7 @@ absl::StatusOr<Strings> ListLiveFolder(const std::string& path) {
 }
 
 std::optional<std::string> ReadLiveLink(const std::string& path) {
-  std::array<char, PATH_MAX> target;
+  std::array<char, PATH_MAX> target{};
   const ssize_t size = readlink(path.c_str(), target.data(), target.size());
   if (size < 0) return std::nullopt;
   return std::string(target.data(), static_cast<size_t>(size));
