@@ -50,13 +50,12 @@ class LaunchSettings(Drawn):
             "process_id": self.process_id,
         }
 
-
-def apply(self, environment: MutableMapping[str, str] | None = None) -> None:
-    """Removes `unset` from `environment`, by default `os.environ`, and adds `env`."""
-    variables = os.environ if environment is None else environment
-    for name in self.unset:
-        variables.pop(name, None)
-    variables.update(self.env)
+    def apply(self, environment: MutableMapping[str, str] | None = None) -> None:
+        """Removes `unset` from `environment`, by default `os.environ`, and adds `env`."""
+        variables = os.environ if environment is None else environment
+        for name in self.unset:
+            variables.pop(name, None)
+        variables.update(self.env)
 
 
 @dataclass(frozen=True)

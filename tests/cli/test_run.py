@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 
 import pytest
 
@@ -127,7 +126,7 @@ def test_with_no_tpu_nothing_starts(make_host):
 
 def test_a_dry_run_prints_the_plan(host):
     place(host, range(4), 0, "0-3,8")
-    plan = host.tpu_info("run", "--for", "jax", "--dry-run", "--", sys.executable, "-V").stdout
+    plan = host.tpu_info("run", "--for", "jax", "--dry-run", "--", "echo", "started").stdout
     assert "CPUs 0-3,8" in plan
     assert "JAX_COORDINATOR_ADDRESS" in plan
-    assert "Python" not in plan
+    assert "started" not in plan

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from support import four_workers
+from support import cloud_overrides, four_workers
+from support.web import MetadataServer, tpu_attributes
 
 # Each worker adds a digit of its own, so the sum shows that all four took part once.
 EXPECTED = [f"{rank} 1111" for rank in range(4)]
@@ -26,6 +27,24 @@ def test_jax(make_host, closing, arguments):
         {} if arguments else {"TPU_LIBRARY_PATH": sys.executable}
     )
     assert four_workers.run(make_host, closing, "jax", [sys.executable], source, env) == EXPECTED
+
+
+def test_jax_asks_the_metadata_server_nothing(make_host, closing):
+    attributes = tpu_attributes("v4-32", four_workers.HOSTS, 2)
+    ours, jaxs = (closing(MetadataServer(attributes)) for _ in range(2))
+    host = make_host("v4", env=cloud_overrides(ours.address) | {"TPU_LIBRARY_PATH": sys.executable})
+    output = host.python(f"""
+        import os, tpuresolve
+        from unittest import mock
+        from jax._src.clusters import ClusterEnv
+        for this_host in (False, True):
+            settings = tpuresolve.launch("jax", this_host=this_host)
+            with mock.patch.dict(os.environ, settings.env, GCE_METADATA_IP={jaxs.address!r}):
+                known = os.environ["JAX_COORDINATOR_ADDRESS"], None, None, None, None, 1
+                print(*ClusterEnv.auto_detect_unset_distributed_params(*known)[1:3])
+    """)
+    assert output == "4 2\n1 0\n"
+    assert jaxs.requests == []
 
 
 def test_tensorflow(make_host, closing):
