@@ -34,6 +34,6 @@ class LocalChips(Drawn):
 def local_chips(
     *, capture_file: str | os.PathLike[str] | None = None, simulate: str | None = None
 ) -> LocalChips:
-    """The chips here and their generation, even if a remote TPU is named. No network; never raises."""
+    """The chips here and their generation, whatever TPU is named. No network; never raises."""
     options = {"capture_file": capture_file, "simulate": simulate}
     return decode(LocalChips, json.loads(_native.local_chips(options)))

@@ -14,7 +14,6 @@ from tpuresolve import _native
 from tpuresolve._errors import TpuResolveError
 from tpuresolve._resolver import TPUClusterResolver
 
-
 NO_CREDENTIALS = (
     "No GCS credentials to set: there is no credentials file, so each machine uses its own "
     "service account. `tpu-info gcs gs://BUCKET` shows what this one may do."

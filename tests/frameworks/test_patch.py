@@ -1,4 +1,4 @@
-"""`patch_tensorflow()` on the TensorFlow of the day, for which there is no tensorflow-gcs-config."""
+"""`patch_tensorflow()` on the current TensorFlow, which has no tensorflow-gcs-config."""
 
 import json
 

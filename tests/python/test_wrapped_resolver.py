@@ -12,7 +12,7 @@ NODE = {"state": "READY", "networkEndpoints": [{"ipAddress": "127.0.1.1", "port"
 
 
 def test_patching_the_look_up_takes_effect():
-    with mock.patch.object(Client, "_fetch_cloud_tpu_metadata", lambda self: NODE):
+    with mock.patch.object(Client, "_fetch_cloud_tpu_metadata", return_value=NODE):
         resolver = TPUClusterResolver("node", **PLACE)
         assert resolver.master() == "grpc://127.0.1.1:8470"
         assert resolver._cloud_tpu_client.state() == "READY"
