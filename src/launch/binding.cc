@@ -66,7 +66,7 @@ std::vector<Finding> BindToChips(const RunPlan& plan) {
   // What taskset or a scheduler has ruled out stays ruled out.
   for (const int number : plan.cpus) {
     const auto cpu = static_cast<size_t>(number);
-    if (CPU_ISSET_S(cpu, kBytes, allowed.data()))
+    if (CPU_ISSET_S(cpu, kBytes, allowed.data()) != 0)
       CPU_SET_S(cpu, kBytes, near.data());
   }
   if (sched_setaffinity(0, kBytes, near.data()) != 0)

@@ -69,7 +69,7 @@ def test_the_example_notebook_runs_unchanged(make_host, architecture):
     """,
         env={"PATH": f"{sys.prefix}/bin:{host.env['PATH']}"},
     )
-    assert f"<b>{architecture}" in output
+    assert f'bold">{architecture}' in output
     job = "localhost" if architecture == "TPU VM" else "worker"
     assert f"/job:{job}/replica:0/task:0/device:CPU:0" in output
     assert "'output_type': 'error'" not in output
