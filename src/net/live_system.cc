@@ -106,8 +106,11 @@ class LiveSystem final : public System {
   }
 
   std::optional<FileInfo> Stat(const std::string& path) override {
-    auto info =
-        OnMount(path, FilePatience(), [path] { return StatLiveFile(path); });
+    // A thread would cost more than all else that is read on an idle host.
+    auto info = !IsKernelPath(path) && StaysOnRootMount(path)
+                    ? StatLiveFile(path)
+                    : OnMount(path, FilePatience(),
+                              [path] { return StatLiveFile(path); });
     if (!info.ok()) return std::nullopt;
     return *std::move(info);
   }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 
 #include <algorithm>
@@ -48,6 +49,20 @@ void ForEachEntry(const Descriptor& folder,
       next += entry->d_reclen;
     }
   }
+}
+
+bool StaysOnRootMount(const std::string& path) {
+  // From <linux/openat2.h>, which is newer than the oldest supported headers.
+  constexpr long kOpenAt2 = 437;
+  constexpr uint64_t kNoOtherMount = 0x01;
+  constexpr uint64_t kCachedOnly = 0x20;
+  if (!path.starts_with('/')) return false;
+  // With O_DIRECTORY, a device node or a lock file is never opened.
+  const std::array<uint64_t, 3> how = {O_PATH | O_DIRECTORY | O_CLOEXEC, 0,
+                                       kNoOtherMount | kCachedOnly};
+  const Descriptor folder(static_cast<int>(
+      syscall(kOpenAt2, AT_FDCWD, path.c_str(), how.data(), sizeof how)));
+  return folder.valid() || errno == ENOENT || errno == ENOTDIR;
 }
 
 Descriptor OpenFolder(const std::string& path) {

@@ -22,6 +22,10 @@ absl::StatusOr<Strings> ListLiveFolder(const std::string& path);
 std::optional<std::string> ReadLiveLink(const std::string& path);
 absl::StatusOr<FileInfo> StatLiveFile(const std::string& path);
 
+// Whether the kernel's cache shows that `path` leads into no other mount than
+// the root, which cannot be dead while programs run. Never blocks.
+bool StaysOnRootMount(const std::string& path);
+
 Descriptor OpenFolder(const std::string& path);
 // Calls `visit` with each name in an open folder that does not start with '.'.
 void ForEachEntry(const Descriptor& folder,
