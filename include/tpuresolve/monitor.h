@@ -28,6 +28,13 @@ struct MetricTable {
   std::vector<MetricColumn> columns;
   std::vector<std::vector<MetricValue>> rows;
   std::optional<std::string> unavailable;  // Why there are no rows.
+  std::vector<Finding> findings{};         // Why some may be missing.
+};
+
+struct MetricDescription {
+  std::string name;
+  std::string unit;
+  std::string meaning;
 };
 
 struct MetricRequest {
@@ -35,7 +42,8 @@ struct MetricRequest {
   std::string filter{};  // "percentile:[p50,p90]", on latency metrics.
 };
 
-std::vector<std::string> MetricNames();  // Sorted.
+std::vector<std::string> MetricNames();            // Sorted.
+std::vector<MetricDescription> DescribeMetrics();  // In the same order.
 
 // kInvalidArgument, with suggestions, for a wrong name or filter.
 absl::Status ValidateMetricRequest(const MetricRequest& request);

@@ -21,13 +21,21 @@ struct HostReport {
 struct Comparison {
   std::vector<HostGroup> groups;  // Largest first.
   std::vector<Finding> findings;
+  std::vector<HostSummary> hosts{};  // In the order of the reports.
 };
 
 Comparison Compare(const std::vector<HostReport>& reports);
 
-// Reads saved reports. A file may hold several, one after another.
+// Reads saved reports. A file may hold several, among the lines of a log and
+// behind prefixes such as kubectl's; "-" is standard input. What cannot be read
+// becomes a report whose one finding, "report-failed", says why. It is an error
+// if a file cannot be opened, or if no report at all can be read.
 absl::StatusOr<std::vector<HostReport>> LoadReports(
     const std::vector<std::string>& files);
+
+// Compare(LoadReports(files)), holding only one whole report at a time.
+absl::StatusOr<Comparison> CompareFiles(const std::vector<std::string>& files,
+                                        const Options& options = {});
 
 struct SshOptions {
   // The program and its leading arguments.

@@ -113,6 +113,19 @@ struct DeviceUsage {
   std::optional<int64_t> hbm_used_bytes;
   std::optional<int64_t> hbm_total_bytes;
   std::optional<double> duty_cycle_percent;
+  // The metrics port of its runtime. Jobs that share a host each number their
+  // devices from 0, and this tells their rows apart.
+  std::optional<int> port{};
+  // Its device file, taking a runtime's ids to rise in the order of its chips.
+  std::optional<std::string> node{};
+  // Its chip's x, y and z in the slice. Known where Tpu::placement is.
+  std::optional<std::array<int, 3>> coords{};
+};
+
+// Where a host lies in its slice, which need not follow from its worker id.
+struct Placement {
+  int host = 0;  // As Device::host and the pictures number them.
+  std::vector<int> device_ids;
 };
 
 struct RemoteDevice {
@@ -131,6 +144,18 @@ struct RemoteWorker {
 struct HostGroup {
   std::vector<std::string> hosts;
   std::map<std::string, std::string> traits;
+};
+
+// One line about a compared host.
+struct HostSummary {
+  std::string host;  // Its label in the groups and findings.
+  std::optional<std::string> hostname;
+  int slice_id = 0;
+  std::optional<int> worker_id;
+  std::optional<Placement> placement;
+  std::optional<double> duty_cycle_percent;  // The mean of its devices.
+  std::optional<int64_t> hbm_used_bytes;     // Their sum.
+  bool idle = false;                         // While the others work.
 };
 
 using ClusterSpec = std::map<std::string, std::vector<std::string>>;
@@ -196,6 +221,14 @@ struct Tpu {
   // "instance_group", and the shell line that logs in to it.
   std::optional<std::string> kind{};
   std::optional<std::string> ssh_command{};
+
+  // When and on which machine the usage was read. The time is RFC 3339, in UTC;
+  // a capture or a simulation has none.
+  std::optional<std::string> timestamp{};
+  std::optional<std::string> hostname{};
+  // From the device ids of a job that is running on the whole slice.
+  std::optional<Placement> placement{};
+  std::vector<HostSummary> host_summaries{};  // Filled by SurveyOverSsh().
 };
 
 }  // namespace tpuresolve::inline v1

@@ -86,6 +86,31 @@ class DeviceUsage(Value):
     hbm_used_bytes: int | None
     hbm_total_bytes: int | None
     duty_cycle_percent: float | None
+    port: int | None = None
+    node: str | None = None
+    coords: list[int] | None = None
+
+
+@dataclass(frozen=True)
+class Placement(Value):
+    """Where a host lies in its slice, which need not follow from its worker id."""
+
+    host: int
+    device_ids: list[int]
+
+
+@dataclass(frozen=True)
+class HostSummary(Value):
+    """One compared host: where it lies, and how hard it works."""
+
+    host: str
+    hostname: str | None
+    slice_id: int
+    worker_id: int | None
+    placement: Placement | None
+    duty_cycle_percent: float | None
+    hbm_used_bytes: int | None
+    idle: bool
 
 
 @dataclass(frozen=True)
@@ -151,5 +176,9 @@ class Tpu(Drawn):
     twisted: bool | None = None
     kind: Literal["node", "queued_resource", "instance", "instance_group"] | None = None
     ssh_command: str | None = None
+    timestamp: str | None = None
+    hostname: str | None = None
+    placement: Placement | None = None
+    host_summaries: list[HostSummary] = field(default_factory=list)
 
     _renderer = _native.render_report

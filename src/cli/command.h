@@ -23,6 +23,8 @@ enum ExitStatus { kAnswered = 0, kFailed = 1, kBadUsage = 2 };
 struct Common {
   Options options;
   bool json = false;
+  // For `run`: the words after `--`, which the parser never sees.
+  Strings command{};
 };
 
 // An error is printed by the caller, and is bad usage if its cause is

@@ -100,6 +100,40 @@ struct Fields<DeviceUsage> {
     JSON_FIELD(hbm_used_bytes);
     JSON_FIELD(hbm_total_bytes);
     JSON_FIELD(duty_cycle_percent);
+    JSON_FIELD(port);
+    JSON_FIELD(node);
+    JSON_FIELD(coords);
+  }
+};
+
+template <>
+struct Fields<Placement> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(host);
+    JSON_FIELD(device_ids);
+  }
+};
+
+template <>
+struct Fields<HostSummary> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(host);
+    JSON_FIELD(hostname);
+    JSON_FIELD(slice_id);
+    JSON_FIELD(worker_id);
+    JSON_FIELD(placement);
+    JSON_FIELD(duty_cycle_percent);
+    JSON_FIELD(hbm_used_bytes);
+    JSON_FIELD(idle);
+  }
+};
+
+template <>
+struct Fields<MetricDescription> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(name);
+    JSON_FIELD(unit);
+    JSON_FIELD(meaning);
   }
 };
 
@@ -133,6 +167,8 @@ template <>
 struct Fields<Tpu> {
   static void List(auto& value, auto& field) {
     JSON_FIELD(simulated);
+    JSON_FIELD(timestamp);
+    JSON_FIELD(hostname);
     JSON_FIELD(architecture);
     JSON_FIELD(local);
     JSON_FIELD(platform);
@@ -152,6 +188,7 @@ struct Fields<Tpu> {
     JSON_FIELD(slice);
     JSON_FIELD(num_accelerators);
     JSON_FIELD(worker_id);
+    JSON_FIELD(placement);
     JSON_FIELD(workers);
     JSON_FIELD(process_hosts);
     JSON_FIELD(slice_id);
@@ -166,6 +203,7 @@ struct Fields<Tpu> {
     JSON_FIELD(usage);
     JSON_FIELD(packages);
     JSON_FIELD(host_groups);
+    JSON_FIELD(host_summaries);
     JSON_FIELD(narrowed_by);
     JSON_FIELD(checked);
     JSON_FIELD(passed);
@@ -178,6 +216,7 @@ template <>
 struct Fields<Comparison> {
   static void List(auto& value, auto& field) {
     JSON_FIELD(groups);
+    JSON_FIELD(hosts);
     JSON_FIELD(findings);
   }
 };

@@ -57,6 +57,9 @@ struct Host {
   // Each is set by the step that looks at it.
   std::optional<Occupancy> occupancy;
   std::optional<HostActivity> activity;
+  std::optional<Placement> placement;  // With `activity`, if a job shows it.
+  std::optional<Seconds> observed_at;  // Unix time.
+  std::optional<std::string> hostname;
   std::optional<PythonEnvironment> python;
   Strings checked;
 

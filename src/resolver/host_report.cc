@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "base/time.h"
 #include "topology/device_name.h"
 #include "topology/spelling.h"
 
@@ -41,7 +42,6 @@ void AddLocalFacts(const Host& host, Tpu& tpu) {
   for (int index = 0; index < tpu.num_accelerators.value_or(0); ++index)
     tpu.logical_devices.push_back(LocalDeviceName("TPU", index));
   if (host.local.narrowed_by) tpu.narrowed_by = host.local.narrowed_by.source;
-  UpdateUse(host, tpu);
 }
 
 LocalChips ChipsOf(const Tpu& tpu) {
@@ -101,8 +101,12 @@ absl::StatusOr<Slice> KnownSlice(const Host& host) {
 }
 
 void UpdateUse(const Host& host, Tpu& tpu) {
-  AddChips(host, tpu);
+  if (host.IsLocal()) AddChips(host, tpu);
   if (host.activity) tpu.usage = host.activity->usage;
+  tpu.placement = host.placement;
+  tpu.hostname = host.hostname;
+  tpu.timestamp.reset();
+  if (host.observed_at) tpu.timestamp = FormatTime(*host.observed_at);
 }
 
 Tpu MakeReport(const Host& host) {
@@ -150,6 +154,7 @@ Tpu MakeReport(const Host& host) {
   tpu.gcs_devices = GcsDevices("", 0);
   tpu.num_accelerators = host.IsLocal() ? std::nullopt : std::optional(0);
   if (host.IsLocal()) AddLocalFacts(host, tpu);
+  UpdateUse(host, tpu);
   return tpu;
 }
 
@@ -170,6 +175,7 @@ Host HostOf(const Tpu& tpu) {
             .num_slices = tpu.num_slices,
             .launch = tpu.launch,
             .occupancy = OccupancyOf(tpu),
+            .placement = tpu.placement,
             .checked = tpu.checked,
             .sources = tpu.sources,
             .findings = tpu.findings};
