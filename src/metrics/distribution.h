@@ -20,6 +20,8 @@ struct Distribution {
   void Merge(const Distribution& other);
   // Interpolated inside its bucket; nullopt when there are no samples.
   std::optional<double> Quantile(double fraction) const;
+  // Whether that falls past the last bound, which is then all that it gives.
+  bool Overflows(double fraction) const;
 };
 
 Distribution ReadDistribution(const Proto& message);

@@ -32,10 +32,11 @@ enum class MetricKind {
 struct MetricSpec {
   std::string_view name;
   MetricKind kind;
-  std::string_view
-      source;  // The service's name for it, or a Prometheus family.
+  // The service's name for it, or a Prometheus family.
+  std::string_view source;
   std::string_view unit;
   std::string_view label;  // The Prometheus label that tells rows apart.
+  std::string_view meaning;
 };
 
 inline constexpr std::string_view kHbmUsedMetric =

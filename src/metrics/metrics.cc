@@ -13,8 +13,10 @@
 #include <variant>
 #include <vector>
 
+#include "base/findings.h"
 #include "base/status.h"
 #include "metrics/core_status.h"
+#include "metrics/percentile_columns.h"
 #include "metrics/prometheus.h"
 #include "metrics/runtime_service.h"
 #include "metrics/tensorcore.h"
@@ -69,36 +71,59 @@ std::optional<Number> As(const MetricValue& value) {
 
 void AddPercentiles(const MetricQuery& query, const Distribution& distribution,
                     MetricRow& row) {
+  std::vector<Estimate> estimates;
+  estimates.reserve(query.percentiles.size());
   for (const Percentile& percentile : query.percentiles) {
-    const std::optional<double> value =
-        distribution.Quantile(percentile.fraction);
-    row.push_back(value ? MetricValue(*value) : MetricValue());
+    estimates.push_back({distribution.Quantile(percentile.fraction),
+                         distribution.Overflows(percentile.fraction)});
   }
+  AddPercentileCells(estimates, row);
 }
 
-std::vector<MetricColumn> RuntimeColumns(const MetricQuery& query) {
+MetricTable EmptyRuntimeTable(const MetricQuery& query) {
   const std::string unit(query.spec->unit);
-  std::vector<MetricColumn> columns;
+  MetricTable table{.name = std::string(query.spec->name)};
   switch (query.spec->kind) {
     case MetricKind::kMemory:
-      return {
+      table.columns = {
           {"device_id"}, {"hbm_used_bytes", unit}, {"hbm_total_bytes", unit}};
+      return table;
     case MetricKind::kDutyCycle:
-      return {{"device_id"}, {"duty_cycle_percent", unit}};
+      table.columns = {{"device_id"}, {"duty_cycle_percent", unit}};
+      return table;
     case MetricKind::kDeviceGauge:
-      return {{"device_id"}, {"value", unit}};
+      table.columns = {{"device_id"}, {"value", unit}};
+      return table;
     case MetricKind::kDeviceDistribution:
-      columns = {{"device_id"}, {"mean", unit}};
+      table.columns = {{"device_id"}, {"mean", unit}};
       break;
     case MetricKind::kSizeDistribution:
-      columns = {{"buffer_size"}};
+      table.columns = {{"buffer_size"}};
+      break;
+    case MetricKind::kDistribution:
       break;
     default:
-      break;
+      return table;
   }
-  for (const Percentile& percentile : query.percentiles)
-    columns.push_back({std::string(percentile.name), unit});
-  return columns;
+  AddPercentileColumns(query.percentiles, unit, table);
+  return table;
+}
+
+struct PortRow {
+  int port = 0;
+  MetricRow cells;
+};
+
+// Rows from several runtimes each start with their port.
+void SetRows(std::vector<PortRow> rows, MetricTable& table) {
+  const bool several = std::ranges::any_of(
+      rows, [&](const PortRow& row) { return row.port != rows.front().port; });
+  if (several) table.columns.insert(table.columns.begin(), {"port", ""});
+  table.rows.clear();
+  for (PortRow& row : rows) {
+    if (several) row.cells.emplace(row.cells.begin(), int64_t{row.port});
+    table.rows.push_back(std::move(row.cells));
+  }
 }
 
 // One round of replies from every listening port.
@@ -106,19 +131,20 @@ class RuntimeReading {
  public:
   RuntimeReading(const Session& session, const MetricHost& host,
                  const std::vector<MetricQuery>& queries)
-      : host_(host) {
+      : host_(host),
+        ports_(WithSharedHostPorts(session, host.Devices(),
+                                   host.listening_ports)) {
     std::set<std::string_view> names;
     for (const MetricQuery& query : queries) {
       for (const std::string_view name : ServiceNames(*query.spec))
         names.insert(name);
     }
-    replies_ = AskRuntimes(session, host.listening_ports, names);
+    replies_ = AskRuntimes(session, ports_, names);
   }
 
   MetricTable Table(const MetricQuery& query) {
     failure_.reset();
-    MetricTable table{.name = std::string(query.spec->name),
-                      .columns = RuntimeColumns(query)};
+    MetricTable table = EmptyRuntimeTable(query);
     const MetricKind kind = query.spec->kind;
     if (query.spec->source.empty()) {
       AddStatus(query, table);
@@ -126,20 +152,27 @@ class RuntimeReading {
                kind == MetricKind::kDistribution) {
       AddMergedDistributions(query, table);
     } else {
-      for (size_t port = 0; port < host_.listening_ports.size(); ++port)
-        AddDeviceRows(query, port, table);
-      SettleDeviceRows(table.rows, [](const MetricRow& row) {
-        return std::get<int64_t>(row.front());
+      std::vector<PortRow> rows;
+      for (size_t port = 0; port < ports_.size(); ++port)
+        AddDeviceRows(query, port, rows);
+      SettleDeviceRows(rows, [](const PortRow& row) {
+        return std::get<int64_t>(row.cells.front());
       });
+      SetRows(std::move(rows), table);
     }
-    if (table.rows.empty()) table.unavailable = WhyEmpty();
+    TrimAboveColumn(table);
+    if (table.rows.empty()) {
+      table.unavailable = WhyEmpty();
+    } else if (failure_) {
+      table.findings.push_back(MakeFinding("metrics-unavailable", *failure_));
+    }
     return table;
   }
 
   std::vector<DeviceUsage> Usage(std::string_view duty_cycle_metric) {
     failure_.reset();
     std::vector<DeviceUsage> usage;
-    for (size_t port = 0; port < host_.listening_ports.size(); ++port) {
+    for (size_t port = 0; port < ports_.size(); ++port) {
       std::map<int64_t, DeviceUsage> devices;
       for (const Sample& sample : Samples(kHbmUsedMetric, port))
         devices[sample.device_id].hbm_used_bytes = As<int64_t>(sample.gauge);
@@ -147,16 +180,21 @@ class RuntimeReading {
         devices[sample.device_id].hbm_total_bytes = As<int64_t>(sample.gauge);
       for (const Sample& sample : DutyCycles(duty_cycle_metric, port))
         devices[sample.device_id].duty_cycle_percent = As<double>(sample.gauge);
-      for (const auto& [id, device] : devices)
+      for (const auto& [id, device] : devices) {
         usage.emplace_back(device).device_id = id;
+        usage.back().port = ports_[port];
+      }
     }
     SettleDeviceRows(
         usage, [](const DeviceUsage& device) { return device.device_id; });
     return usage;
   }
 
+  bool IsServed() const { return !ports_.empty(); }
+  const std::optional<std::string>& failure() const { return failure_; }
+
   std::string WhyEmpty() const {
-    if (host_.listening_ports.empty())
+    if (ports_.empty())
       return "No job is serving metrics; libtpu does so only while a framework "
              "holds the TPU.";
     return failure_.value_or(kNotRecorded);
@@ -165,8 +203,8 @@ class RuntimeReading {
  private:
   void NoteFailure(size_t port, const absl::Status& status) {
     if (status.ok() || absl::IsNotFound(status)) return;
-    failure_ = Format("The metrics service on port {} {}.",
-                      host_.listening_ports[port], Message(status));
+    failure_ = Format("The metrics service on port {} {}.", ports_[port],
+                      Message(status));
   }
 
   std::vector<Sample> Samples(std::string_view name, size_t port) {
@@ -193,19 +231,20 @@ class RuntimeReading {
   // kept. More rows than devices mean one runtime that answers on many ports.
   template <typename Row, typename IdOf>
   void SettleDeviceRows(std::vector<Row>& rows, IdOf id_of) const {
-    std::ranges::stable_sort(rows, {}, id_of);
-    const int devices =
-        host_.chips *
-        (host_.generation == nullptr ? 1 : host_.generation->devices_per_chip);
-    if (host_.listening_ports.size() < 2 || std::ssize(rows) <= devices) return;
     const auto same_device = [&](const Row& a, const Row& b) {
       return id_of(a) == id_of(b);
     };
-    rows.erase(std::unique(rows.begin(), rows.end(), same_device), rows.end());
+    std::ranges::stable_sort(rows, {}, id_of);
+    if (ports_.size() > 1 && std::ssize(rows) > host_.Devices()) {
+      rows.erase(std::unique(rows.begin(), rows.end(), same_device),
+                 rows.end());
+    } else if (std::ranges::adjacent_find(rows, same_device) != rows.end()) {
+      std::ranges::stable_sort(rows, {}, &Row::port);
+    }
   }
 
   void AddDeviceRows(const MetricQuery& query, size_t port,
-                     MetricTable& table) {
+                     std::vector<PortRow>& rows) {
     const MetricSpec& spec = *query.spec;
     const std::vector<Sample> totals = spec.kind == MetricKind::kMemory
                                            ? Samples(kHbmTotalMetric, port)
@@ -213,7 +252,8 @@ class RuntimeReading {
     for (const Sample& sample : spec.kind == MetricKind::kDutyCycle
                                     ? DutyCycles(spec.source, port)
                                     : Samples(spec.source, port)) {
-      MetricRow& row = table.rows.emplace_back(MetricRow{sample.device_id});
+      MetricRow& row =
+          rows.emplace_back(PortRow{ports_[port], {sample.device_id}}).cells;
       if (spec.kind == MetricKind::kDeviceDistribution) {
         row.emplace_back(sample.distribution.mean);
         AddPercentiles(query, sample.distribution, row);
@@ -229,7 +269,7 @@ class RuntimeReading {
     const bool by_size = query.spec->kind == MetricKind::kSizeDistribution;
     std::map<std::string, size_t> positions;
     std::vector<Sample> merged;  // In the runtime's order, which is by size.
-    for (size_t port = 0; port < host_.listening_ports.size(); ++port) {
+    for (size_t port = 0; port < ports_.size(); ++port) {
       for (const Sample& sample : Samples(query.spec->source, port)) {
         const auto [entry, is_new] = positions.try_emplace(
             by_size ? sample.buffer_size.value_or("") : "", merged.size());
@@ -248,17 +288,21 @@ class RuntimeReading {
   }
 
   void AddStatus(const MetricQuery& query, MetricTable& table) {
-    table.columns.clear();
+    std::vector<PortRow> rows;
     const auto& replies = replies_.at(ServiceNames(*query.spec).front());
     for (size_t port = 0; port < replies.size(); ++port) {
       NoteFailure(port,
                   replies[port].ok()
                       ? AddStatusRows(query.spec->kind, *replies[port], table)
                       : replies[port].status());
+      for (MetricRow& row : std::exchange(table.rows, {}))
+        rows.push_back({ports_[port], std::move(row)});
     }
+    SetRows(std::move(rows), table);
   }
 
   const MetricHost& host_;
+  std::vector<int> ports_;
   RuntimeReplies replies_;
   std::optional<std::string> failure_;
 };
@@ -285,8 +329,10 @@ std::vector<MetricTable> CollectMetrics(
                            ? ReadTensorCoreUtilization(session)
                            : reading.Table(query));
     }
-    if (tables.back().rows.empty() && !tables.back().unavailable)
-      tables.back().unavailable = kNotRecorded;
+    MetricTable& table = tables.back();
+    if (table.rows.empty() && !table.unavailable)
+      table.unavailable =
+          table.findings.empty() ? kNotRecorded : "No row could be read.";
   }
   return tables;
 }
@@ -300,11 +346,15 @@ HostActivity CollectActivity(const Session& session, const MetricHost& host) {
     queries.push_back(*ParseMetricRequest({name}));
   }
   RuntimeReading reading(session, host, queries);
-  HostActivity activity{.usage = reading.Usage(queries[1].spec->source)};
-  if (activity.usage.empty()) activity.no_usage_because = reading.WhyEmpty();
+  HostActivity activity{.usage = reading.Usage(queries[1].spec->source),
+                        .is_served = reading.IsServed()};
+  activity.no_usage_because =
+      activity.usage.empty() ? reading.WhyEmpty() : reading.failure();
   for (const MetricQuery& query : std::span(queries).subspan(2)) {
-    if (MetricTable table = reading.Table(query); !table.rows.empty())
+    if (MetricTable table = reading.Table(query); !table.rows.empty()) {
+      table.findings.clear();  // Said once, of the usage.
       activity.latencies.push_back(std::move(table));
+    }
   }
   return activity;
 }

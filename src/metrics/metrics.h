@@ -16,7 +16,11 @@ namespace tpuresolve::inline v1 {
 struct MetricHost {
   const Generation* generation = nullptr;
   int chips = 0;
-  std::vector<int> listening_ports;
+  std::vector<int> listening_ports;  // Of those that the variable names.
+
+  int Devices() const {
+    return chips * (generation == nullptr ? 1 : generation->devices_per_chip);
+  }
 };
 
 std::vector<MetricTable> CollectMetrics(
@@ -25,6 +29,8 @@ std::vector<MetricTable> CollectMetrics(
 
 struct HostActivity {
   std::vector<DeviceUsage> usage;
+  bool is_served = false;  // Something listens at a metrics port.
+  // Why there is no usage, or why a runtime's share of it is missing.
   std::optional<std::string> no_usage_because;
   std::vector<MetricTable> latencies;  // Only those that have rows.
 };

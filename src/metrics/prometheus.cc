@@ -7,12 +7,15 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "base/findings.h"
 #include "base/status.h"
+#include "metrics/percentile_columns.h"
 #include "net/retry.h"
 
 namespace tpuresolve::inline v1 {
@@ -62,28 +65,110 @@ std::optional<Series> ParseSeries(std::string_view rest) {
   return series;
 }
 
-// `buckets` maps upper bounds to cumulative counts.
-MetricValue HistogramQuantile(const std::map<double, double>& buckets,
-                              double fraction) {
-  const double rank = buckets.rbegin()->second * fraction;
-  double lower = 0;
-  double below = 0;
-  for (const auto& [upper, count] : buckets) {
-    if (count >= rank && count > below)
-      return std::isinf(upper)
-                 ? lower
-                 : lower + (upper - lower) * (rank - below) / (count - below);
-    lower = upper;
-    below = count;
+struct Histogram {
+  std::map<double, double> buckets;  // Cumulative counts, by upper bound.
+  std::optional<double> sum;
+
+  // Every histogram ends with the bucket "+Inf".
+  bool IsWhole() const {
+    return !buckets.empty() && std::isinf(buckets.rbegin()->first);
   }
-  return {};
+  double Samples() const { return buckets.rbegin()->second; }
+
+  Estimate Quantile(double fraction) const {
+    const double rank = Samples() * fraction;
+    double lower = 0;
+    double below = 0;
+    for (const auto& [upper, count] : buckets) {
+      if (count >= rank && count > below) {
+        if (std::isinf(upper)) return {lower, true};
+        return {lower + (upper - lower) * (rank - below) / (count - below)};
+      }
+      lower = upper;
+      below = count;
+    }
+    return {};
+  }
+};
+
+// What a page says of one metric.
+struct Family {
+  std::vector<Series> values;
+  std::map<Labels, Histogram> histograms;
+  Findings findings;
+
+  void NoteCut(std::string message) {
+    Add(findings, MakeFinding("metrics-truncated", std::move(message),
+                              Advice("Read the metric again. If this stays, "
+                                     "the job serves an incomplete page.")));
+  }
+
+  void AddSeries(std::string_view suffix, Series series) {
+    if (suffix.empty() || suffix == "_total") {
+      values.push_back(std::move(series));
+    } else if (suffix == "_sum") {
+      histograms[series.labels].sum = series.value;
+    } else if (suffix == "_bucket") {
+      const std::optional<double> bound = ParseDouble(series.labels["le"]);
+      series.labels.erase("le");
+      if (bound && !std::isnan(*bound))
+        histograms[series.labels].buckets[*bound] = series.value;
+    }
+  }
+};
+
+Family ReadFamily(std::string_view name, std::string_view text) {
+  constexpr size_t kMostSeries = 65536;
+  Family family;
+  for (size_t count = 0; !text.empty();) {
+    const bool is_ended = Contains(text, "\n");
+    std::string_view line = Trim(Cut(text, "\n").first);
+    text = Cut(text, "\n").second;
+    if (line.empty() || line.starts_with('#')) continue;
+    if (!is_ended) {
+      family.NoteCut(
+          "The job's page stops in the middle of a line, so rows "
+          "may be missing.");
+      break;
+    }
+    if (!line.starts_with(name)) continue;
+    if (++count > kMostSeries) {
+      family.NoteCut(Format(
+          "Only the first {} series of this metric were read.", kMostSeries));
+      break;
+    }
+    line.remove_prefix(name.size());
+    const std::string_view suffix = line.substr(0, line.find_first_of("{ \t"));
+    if (std::optional<Series> series = ParseSeries(line.substr(suffix.size())))
+      family.AddSeries(suffix, *std::move(series));
+  }
+  if (std::erase_if(family.histograms, [](const auto& entry) {
+        return !entry.second.IsWhole();
+      }) > 0)
+    family.NoteCut("A histogram that lacks its last bucket was left out.");
+  return family;
 }
 
-std::vector<MetricValue> StartRow(const MetricSpec& spec,
-                                  const Labels& labels) {
-  if (spec.label.empty()) return {};
-  const auto found = labels.find(std::string(spec.label));
-  return {found == labels.end() ? MetricValue() : found->second};
+// Starts a row for each series with the labels that tell it from the others.
+void StartRows(const MetricSpec& spec, std::vector<Labels> series,
+               MetricTable& table) {
+  const std::string key(spec.label);
+  if (!key.empty()) table.columns.push_back({key});
+  for (Labels& labels : series) {
+    std::vector<MetricValue>& row = table.rows.emplace_back();
+    if (key.empty()) continue;
+    const auto label = labels.extract(key);
+    row.push_back(label.empty() ? MetricValue() : label.mapped());
+  }
+  if (std::set(table.rows.begin(), table.rows.end()).size() == series.size())
+    return;
+  table.columns.push_back({"labels"});
+  for (size_t i = 0; i < series.size(); ++i) {
+    Strings pairs;
+    for (const auto& [label, value] : series[i])
+      pairs.push_back(Format("{}={}", label, value));
+    table.rows[i].emplace_back(Join(pairs, ","));
+  }
 }
 
 MetricValue WholeIfExact(double value) {
@@ -111,6 +196,10 @@ absl::StatusOr<std::string> ScrapePrometheus(const Session& session,
       session.system, {.url = Format("http://127.0.0.1:{}/metrics", *port)},
       session.Timeout(kMetricsTimeout));
   if (reply.ok() && reply->status == 200) return std::move(reply->body);
+  if (absl::IsResourceExhausted(reply.status()))
+    return Error(Code::kResourceExhausted,
+                 "Port {} {}, so none of it was read.", *port,
+                 Message(reply.status()));
   return Error(Code::kUnavailable,
                "Port {} {}. A job serves this metric only with "
                "ENABLE_{}_PROMETHEUS_TELEMETRY=true.",
@@ -120,37 +209,36 @@ absl::StatusOr<std::string> ScrapePrometheus(const Session& session,
 }
 
 MetricTable TabulatePrometheus(const MetricSpec& spec, std::string_view text) {
-  MetricTable table{.name = std::string(spec.name)};
-  std::map<Labels, std::map<double, double>> histograms;
-  for (std::string_view line : SplitList(text, "\n")) {
-    if (!line.starts_with(spec.source)) continue;
-    line.remove_prefix(spec.source.size());
-    const std::string_view suffix = line.substr(0, line.find_first_of("{ \t"));
-    std::optional<Series> series = ParseSeries(line.substr(suffix.size()));
-    if (series && (suffix.empty() || suffix == "_total")) {
-      table.rows.emplace_back(StartRow(spec, series->labels))
-          .push_back(WholeIfExact(series->value));
-    } else if (series && suffix == "_bucket") {
-      const std::optional<double> bound = ParseDouble(series->labels["le"]);
-      series->labels.erase("le");
-      if (bound && !std::isnan(*bound))
-        histograms[series->labels][*bound] = series->value;
-    }
-  }
-  if (!spec.label.empty()) table.columns.push_back({std::string(spec.label)});
-  if (histograms.empty()) {
-    table.columns.push_back({"value", std::string(spec.unit)});
+  const Family family = ReadFamily(spec.source, text);
+  MetricTable table{.name = std::string(spec.name),
+                    .findings = family.findings};
+  const std::string unit(spec.unit);
+  std::vector<Labels> series;
+  series.reserve(family.values.size() + family.histograms.size());
+  if (family.histograms.empty()) {
+    for (const Series& value : family.values) series.push_back(value.labels);
+    StartRows(spec, std::move(series), table);
+    table.columns.push_back({"value", unit});
+    for (size_t i = 0; i < table.rows.size(); ++i)
+      table.rows[i].push_back(WholeIfExact(family.values[i].value));
     return table;
   }
-  table.rows.clear();
-  for (const Percentile& percentile : kHistogramPercentiles)
-    table.columns.push_back(
-        {std::string(percentile.name), std::string(spec.unit)});
-  for (const auto& [labels, buckets] : histograms) {
-    auto& row = table.rows.emplace_back(StartRow(spec, labels));
-    for (const Percentile& percentile : kHistogramPercentiles)
-      row.push_back(HistogramQuantile(buckets, percentile.fraction));
+  for (const auto& entry : family.histograms) series.push_back(entry.first);
+  StartRows(spec, std::move(series), table);
+  table.columns.insert(table.columns.end(), {{"count", ""}, {"mean", unit}});
+  AddPercentileColumns(kHistogramPercentiles, unit, table);
+  auto row = table.rows.begin();
+  for (const auto& [labels, histogram] : family.histograms) {
+    row->push_back(WholeIfExact(histogram.Samples()));
+    row->push_back(histogram.sum && histogram.Samples() > 0
+                       ? MetricValue(*histogram.sum / histogram.Samples())
+                       : MetricValue());
+    std::array<Estimate, kHistogramPercentiles.size()> estimates;
+    for (size_t i = 0; i < estimates.size(); ++i)
+      estimates[i] = histogram.Quantile(kHistogramPercentiles[i].fraction);
+    AddPercentileCells(estimates, *row++);
   }
+  TrimAboveColumn(table);
   return table;
 }
 

@@ -15,7 +15,8 @@ namespace tpuresolve::inline v1 {
 absl::StatusOr<std::string> ScrapePrometheus(const Session& session,
                                              MetricKind kind);
 
-// A row per series: its value or, for a histogram, percentiles 5, 50, 95, 99.
+// A row per series: its value or, for a histogram, its count, its mean and
+// percentiles 5, 50, 95 and 99.
 MetricTable TabulatePrometheus(const MetricSpec& spec, std::string_view text);
 
 }  // namespace tpuresolve::inline v1

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <set>
 #include <string>
 #include <string_view>
@@ -49,6 +50,24 @@ GrpcCall RuntimeCall(int port, std::string_view name) {
   return call;
 }
 
+std::vector<int> StatedPorts(System& system) {
+  return MetricsPorts(system).value_or(std::vector{kDefaultMetricsPort});
+}
+
+std::vector<int> KeepListening(const Session& session,
+                               const std::vector<int>& ports) {
+  std::vector<Address> addresses;
+  addresses.reserve(ports.size());
+  for (const int port : ports) addresses.push_back({"127.0.0.1", port});
+  const auto outcomes =
+      session.system.Probe(addresses, session.Timeout(kMetricsTimeout) / 2);
+  std::vector<int> listening;
+  for (size_t i = 0; i < ports.size(); ++i) {
+    if (outcomes[i].ok()) listening.push_back(ports[i]);
+  }
+  return listening;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<Sample>> ParseRuntimeMetric(
@@ -86,16 +105,21 @@ absl::StatusOr<std::vector<int>> MetricsPorts(System& system) {
 }
 
 std::vector<int> ListeningMetricsPorts(const Session& session) {
-  std::vector<Address> addresses;
-  for (const int port :
-       MetricsPorts(session.system).value_or(std::vector{kDefaultMetricsPort}))
-    addresses.push_back({"127.0.0.1", port});
-  const auto outcomes =
-      session.system.Probe(addresses, session.Timeout(kMetricsTimeout) / 2);
-  std::vector<int> listening;
-  for (size_t i = 0; i < addresses.size(); ++i) {
-    if (outcomes[i].ok()) listening.push_back(addresses[i].port);
+  return KeepListening(session, StatedPorts(session.system));
+}
+
+std::vector<int> WithSharedHostPorts(const Session& session, int devices,
+                                     std::vector<int> listening) {
+  const std::vector<int> tried = StatedPorts(session.system);
+  std::vector<int> others;
+  for (int port = kDefaultMetricsPort; port < kDefaultMetricsPort + devices;
+       ++port) {
+    if (std::ranges::count(tried, port) == 0) others.push_back(port);
   }
+  if (others.empty()) return listening;
+  std::ranges::copy(KeepListening(session, others),
+                    std::back_inserter(listening));
+  std::ranges::sort(listening);
   return listening;
 }
 

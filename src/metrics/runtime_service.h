@@ -34,6 +34,10 @@ absl::StatusOr<std::vector<Sample>> ParseRuntimeMetric(
 absl::StatusOr<std::vector<int>> MetricsPorts(System& system);
 // Those at which something listens. This much needs no HTTP library.
 std::vector<int> ListeningMetricsPorts(const Session& session);
+// Adds to those the ports of jobs that share the host. By custom each takes
+// 8431 plus the number of its first chip or device.
+std::vector<int> WithSharedHostPorts(const Session& session, int devices,
+                                     std::vector<int> listening);
 
 // Names that ask for the runtime's status in place of a metric.
 inline constexpr std::string_view kRuntimeStatus = "status";

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/format.h"
 #include "metrics/runtime_service.h"
+#include "resolver/placement.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -50,17 +52,32 @@ void LookAtHolders(const Session& session, Host& host) {
                        : " So a busy chip's holder may be missing.")));
 }
 
+void NoteTimeAndHostname(const Session& session, Host& host) {
+  // A replay's clock is not the time at which its facts held.
+  if (session.system.OffRecord() != nullptr)
+    host.observed_at = session.system.UnixTime();
+  if (std::string name = session.system.ReadText("/proc/sys/kernel/hostname");
+      !name.empty())
+    host.hostname = std::move(name);
+}
+
 void LookAtActivity(const Session& session, Host& host) {
-  const std::vector<int>& ports = host.occupancy->metrics_ports;
-  const HostActivity& activity = host.activity.emplace(
-      CollectActivity(session, {host.generation, host.local.Total(), ports}));
-  DropFindings(host.findings, "metrics-unavailable");
-  if (!activity.no_usage_because) {
+  NoteTimeAndHostname(session, host);
+  HostActivity& activity = host.activity.emplace(CollectActivity(
+      session,
+      {host.generation, host.local.Total(), host.occupancy->metrics_ports}));
+  JoinUsageToNodes(host, activity.usage);
+  host.placement = FindPlacement(session.system, host, activity.usage);
+  host.sources.erase("usage");
+  host.sources.erase("placement");
+  if (!activity.usage.empty())
     host.sources["usage"] = "libtpu's metrics service";
-    return;
-  }
+  if (host.placement)
+    host.sources["placement"] = "the device ids of the running job";
+  DropFindings(host.findings, "metrics-unavailable");
+  if (!activity.no_usage_because) return;
   std::string reason = *activity.no_usage_because;
-  if (ports.empty() && !host.occupancy->processes.empty()) {
+  if (!activity.is_served && !host.occupancy->processes.empty()) {
     reason =
         HasLocalAsAddressList(session.system)
             ? "The job serves no metrics: TPU_PROCESS_ADDRESSES=local, which "

@@ -10,7 +10,11 @@ namespace tpuresolve::inline v1 {
 
 // Sets Host::occupancy.
 void LookAtHolders(const Session& session, Host& host);
-// Sets Host::activity. The holders must have been looked at.
+// Sets Host::observed_at and Host::hostname.
+void NoteTimeAndHostname(const Session& session, Host& host);
+
+// Sets those, Host::activity and Host::placement. The holders must have been
+// looked at.
 void LookAtActivity(const Session& session, Host& host);
 
 }  // namespace tpuresolve::inline v1
