@@ -4,15 +4,68 @@
 #define TPURESOLVE_TOPOLOGY_H_
 
 #include <array>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
 namespace tpuresolve::inline v1 {
 
 using Extent = std::array<int, 3>;  // x, y, z
+
+// Operations a second. Unset where the chip lacks the type or no figure is
+// known.
+struct PeakFlops {
+  std::optional<double> bf16{};
+  std::optional<double> int8{};
+  std::optional<double> fp8{};
+  std::optional<double> int4{};
+  std::optional<double> fp4{};
+};
+
+// One chip. HBM is its memory, ICI its links to the other chips of its slice,
+// and DCN the data-centre network. The speeds of links are for one direction.
+struct ChipFigures {
+  std::optional<int64_t> hbm_bytes{};
+  std::optional<int64_t>
+      hbm_usable_bytes{};  // What the runtime leaves to a job.
+  std::optional<double> hbm_bytes_per_second{};
+  PeakFlops peak_flops{};
+  std::optional<int> ici_links{};
+  std::optional<double> ici_link_bytes_per_second{};
+  std::optional<double> dcn_bytes_per_second{};
+};
+
+// The memory and speed of one device, or of a whole slice.
+struct Capacity {
+  std::optional<int64_t> hbm_bytes{};
+  std::optional<double> hbm_bytes_per_second{};
+  PeakFlops peak_flops{};
+};
+
+// What other tools call a slice. Unset where a tool has no known name for it.
+struct SliceNames {
+  std::optional<std::string> gke_accelerator{};
+  std::optional<std::string> machine_type{};
+  std::optional<std::string> runtime_version{};  // The Cloud TPU API's image.
+  std::optional<std::string> image_family{};     // Compute Engine's.
+  std::optional<std::string> device_kind{};      // JAX's.
+  std::optional<std::string> pathways{};
+  std::optional<std::string> compile_only{};  // JAX's topology name.
+};
+
+// A link between two chips. `target` is one step up from `source`.
+struct Link {
+  Extent source{};
+  Extent target{};
+  int axis = 0;  // 0, 1 or 2, for x, y or z.
+  bool wraps = false;
+};
 
 struct Topology {
   std::string generation;
@@ -25,6 +78,21 @@ struct Topology {
   int devices_per_chip = 1;
   HostCounts host;
   SliceCounts slice;
+  bool twisted{};
+  bool offered{true};  // False where no pod holds this shape.
+  int num_links{};
+  int diameter{};         // The most hops between two chips.
+  int bisection_links{};  // Across the narrowest flat cut into halves.
+  ChipFigures chip{};
+  Capacity per_device{};
+  Capacity per_slice{};
+  SliceNames names{};
+  std::optional<std::vector<Link>> links{};  // Only on request.
+  int num_slices{1};  // Of the job. Every other field describes one slice.
+  std::optional<int> this_slice{};
+  // This machine's block of chips, as Device::host numbers them. Pictures mark
+  // it.
+  std::optional<int> this_host{};
 };
 
 // `type` is any known spelling ("v5e-16", "V5LITEPOD-16", "v5p-4x4x8").

@@ -3,6 +3,8 @@
 #ifndef TPURESOLVE_TOPOLOGY_CHIP_TABLE_H_
 #define TPURESOLVE_TOPOLOGY_CHIP_TABLE_H_
 
+#include <array>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -13,6 +15,13 @@ namespace tpuresolve::inline v1 {
 inline constexpr int kGooglePciVendor = 0x1ae0;
 inline constexpr int kControlServicePort = 8353;
 
+struct VmSize {
+  int chips = 0;
+  int vcpus = 0;
+  int memory_gb = 0;
+};
+
+// docs/planning.md gives the source of each figure.
 struct Generation {
   std::string_view name;  // "v5e"
   // Comma lists. The first type prefix is the API's spelling.
@@ -39,6 +48,17 @@ struct Generation {
   int announced = 0;  // Year and month, as 202405, where libtpu can predate it.
   std::string_view runtime_version;  // The TPU API's image.
   std::string_view image_family;     // Compute Engine's.
+  std::string_view device_kinds;     // A comma list; JAX reports the first.
+  std::string_view machine_class;    // The middle of a machine type's name.
+  // A slice of one host has the second GKE label and machine family.
+  bool one_host_differs = false;
+  std::string_view pathways_name;
+  std::string_view compile_only_name;
+  std::optional<int> pod_chips;
+  Extent largest_slice{};  // All 0 where it is unknown.
+  std::optional<bool> can_twist = false;
+  std::array<VmSize, 3> vms{};  // Those that Google's docs describe.
+  ChipFigures chip;
 };
 
 std::span<const Generation> AllGenerations();
