@@ -19,7 +19,7 @@ def resolve(tpu: str | bytes | None = None, **options: Unpack[Options]) -> Tpu:
     """Says which TPU this is and how to address it. Having none is an answer.
 
     Args:
-        tpu: "local", `grpc://` addresses or a node name. None or "" finds it.
+        tpu: "local", `grpc://` addresses or a TPU's name. None or "" finds it.
         zone, project: Where to look a name up; by default, this machine's own.
         job_name: The TensorFlow job of remote workers.
         timeout: Seconds for each network step.

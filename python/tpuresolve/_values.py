@@ -8,7 +8,7 @@ from tpuresolve._value import Drawn, Value
 
 
 @dataclass(frozen=True)
-class Finding(Value):
+class Finding(Drawn):
     """Something worth knowing. Above "info" it has a fix, which is never run for you."""
 
     code: str
@@ -18,6 +18,8 @@ class Finding(Value):
     command: str | None = None
     note: str | None = None
     subject: str | None = None
+
+    _renderer = _native.render_finding
 
 
 @dataclass(frozen=True)

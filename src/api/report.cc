@@ -4,6 +4,7 @@
 
 #include "report/screens.h"
 #include "report/show.h"
+#include "tpuresolve/export.h"
 
 namespace tpuresolve::inline v1 {
 #define TPURESOLVE_SHOW(Value)                                     \
@@ -25,6 +26,11 @@ TPURESOLVE_SHOW(Explanation)
 
 std::string ToText(const Topology& topology, const TextStyle& style) {
   return AsText(topology, style, Draw);
+}
+
+std::string ToText(const std::vector<MetricDescription>& descriptions,
+                   const TextStyle& style) {
+  return AsText(descriptions, style, Draw);
 }
 
 std::string ToDiagnosis(const Tpu& tpu, const TextStyle& style) {

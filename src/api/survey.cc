@@ -1,11 +1,13 @@
 #include "tpuresolve/survey.h"
 
+#include <cstddef>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/findings.h"
 #include "capture/open_session.h"
+#include "survey/digest.h"
 #include "survey/saved_reports.h"
 #include "survey/ssh.h"
 
@@ -13,9 +15,25 @@ namespace tpuresolve::inline v1 {
 
 absl::StatusOr<std::vector<HostReport>> LoadReports(
     const std::vector<std::string>& files) {
-  return WithSession({}, [&](const Session& session) {
-    return ReadReports(session.system, files);
-  });
+  std::vector<HostReport> reports;
+  ASSIGN_OR_RETURN(Strings labels, ReadReports(files, {}, [&](Tpu tpu) {
+                     reports.push_back({"", std::move(tpu)});
+                   }));
+  for (size_t i = 0; i < labels.size(); ++i)
+    reports[i].host = std::move(labels[i]);
+  return reports;
+}
+
+absl::StatusOr<Comparison> CompareFiles(const std::vector<std::string>& files,
+                                        const Options& options) {
+  std::vector<HostDigest> hosts;
+  ASSIGN_OR_RETURN(Strings labels,
+                   ReadReports(files, options, [&](const Tpu& tpu) {
+                     hosts.push_back(DigestOf("", tpu));
+                   }));
+  for (size_t i = 0; i < labels.size(); ++i)
+    hosts[i].summary.host = std::move(labels[i]);
+  return CompareDigests(hosts);
 }
 
 absl::StatusOr<Tpu> SurveyOverSsh(Tpu tpu, const SshOptions& ssh,
@@ -27,6 +45,7 @@ absl::StatusOr<Tpu> SurveyOverSsh(Tpu tpu, const SshOptions& ssh,
                      return CompareOverSsh(session, tpu.workers, ssh);
                    }));
   tpu.host_groups = std::move(comparison.groups);
+  tpu.host_summaries = std::move(comparison.hosts);
   tpu.findings.insert(tpu.findings.end(), comparison.findings.begin(),
                       comparison.findings.end());
   SortFindings(tpu.findings);

@@ -17,7 +17,14 @@
 
 namespace tpuresolve::inline v1 {
 
-enum ExitStatus { kAnswered = 0, kFailed = 1, kBadUsage = 2 };
+enum ExitStatus {
+  kAnswered = 0,
+  kFailed = 1,
+  kBadUsage = 2,
+  // Of the command that `run` is given, as in a shell.
+  kCannotStart = 126,
+  kNoSuchCommand = 127,
+};
 
 // The options that go with any subcommand.
 struct Common {

@@ -6,8 +6,7 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 Outcome RunCompare(const Strings& files, const Common& common) {
-  ASSIGN_OR_RETURN(const auto reports, LoadReports(files));
-  const absl::StatusOr<Comparison> comparison = Compare(reports);
+  const auto comparison = CompareFiles(files, common.options);
   RETURN_IF_ERROR(Show(comparison, common).status());
   return HasError(comparison->findings) ? kFailed : kAnswered;
 }
@@ -16,7 +15,8 @@ Outcome RunCompare(const Strings& files, const Common& common) {
 
 Action DeclareCompare(CLI::App& app) {
   const auto files = std::make_shared<Strings>();
-  app.add_option("FILE", *files, "Saved from `tpu-info doctor --json`")
+  app.add_option("FILE", *files,
+                 "Output of `tpu-info doctor --json`; - is stdin")
       ->required()
       ->option_text(" ");
   return Bind(RunCompare, files);

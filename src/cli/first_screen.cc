@@ -1,16 +1,19 @@
 #include "cli/first_screen.h"
 
-#include <functional>
+#include <unistd.h>
+
 #include <memory>
-#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "base/json.h"
+#include "cli/screen.h"
 #include "cli/stream.h"
 #include "cli/version.h"
+#include "report/document.h"
 #include "report/formats.h"
-#include "report/printable.h"
+#include "report/schema.h"
+#include "tpuresolve/export.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -19,78 +22,93 @@ struct ScreenFlags {
   bool version = false;
   bool processes = false;
   bool list_metrics = false;
+  bool list_fields = false;
   bool streaming = false;
+  const OutputFormat* format = nullptr;
   StreamOptions stream;
   std::vector<MetricRequest> metrics;
+  Strings fields;
 };
 
-class Screen {
- public:
-  Screen(const ScreenFlags& flags, const Common& common)
-      : flags_(flags), json_(common.json), options_(common.options) {
-    options_.token_cache = NewTokenCache();
-    if (flags.processes) options_.target = "local";
-  }
+// A pipe gets only the names, one on each line.
+Outcome ListNames(const std::vector<MetricDescription>& descriptions,
+                  const char* json_key, bool json) {
+  Strings names;
+  names.reserve(descriptions.size());
+  for (const MetricDescription& each : descriptions) names.push_back(each.name);
+  if (json)
+    return Answer(
+        Document({{"names", names}, {json_key, Encode(descriptions)}}) + "\n");
+  return Answer(isatty(STDOUT_FILENO) != 0
+                    ? ToText(descriptions, WideOutputStyle())
+                    : Join(names, "\n") + "\n");
+}
 
-  absl::StatusOr<std::string> Draw(const std::function<bool()>& cancelled) {
-    options_.cancelled = cancelled;
-    const JsonLayout layout =
-        flags_.streaming ? JsonLayout::kOneLine : JsonLayout::kIndented;
-    if (!flags_.metrics.empty() && !flags_.processes) {
-      ASSIGN_OR_RETURN(const auto tables,
-                       ReadMetrics(flags_.metrics, options_));
-      return json_ ? ToJson(tables, layout) + "\n"
-                   : ToText(tables, OutputStyle());
-    }
-    // Local chips stay as they are, but a remote TPU is asked anew. It may
-    // stop and come back, which must not end the stream.
-    const absl::StatusOr<Snapshot> snapshot =
-        resolved_ && resolved_->local ? Observe(*resolved_, options_)
-                                      : Inspect(options_);
-    if (!snapshot.ok() && resolved_) {
-      return (json_ ? ToJson(snapshot.status(), layout)
-                    : Printable(Message(snapshot.status()))) +
-             "\n";
-    }
-    RETURN_IF_ERROR(snapshot.status());
-    if (flags_.streaming && !resolved_) resolved_ = snapshot->tpu;
-    Renderer render = flags_.processes ? ProcessFrame : TextFrame;
-    if (json_) render = JsonFrame;
-    return render({*snapshot, OutputStyle(), flags_.streaming});
-  }
-
- private:
-  const ScreenFlags& flags_;
-  bool json_;
-  Options options_;
-  std::optional<Tpu> resolved_;
-};
-
-Outcome ListMetrics(const Common& common) {
-  return Answer((common.json
-                     ? Dump(Json{{"schema", 1}, {"names", MetricNames()}}, 2)
-                     : Join(MetricNames(), "\n")) +
-                "\n");
+absl::StatusOr<ScreenRequest> RequestOf(const ScreenFlags& flags, bool json) {
+  ScreenRequest request{.format = flags.format,
+                        .fields = flags.fields,
+                        .streaming = flags.streaming,
+                        .to_file = !flags.stream.file.empty()};
+  if (request.format == nullptr)
+    request.format = *ParseFormat(json              ? "json"
+                                  : flags.processes ? "processes"
+                                                    : "text");
+  if (!flags.processes) request.metrics = flags.metrics;
+  const std::string_view format = request.format->name;
+  if (json && !request.IsJson())
+    return BadUsage("Choose one of --json and --format {}.", format);
+  if (!flags.metrics.empty() && !flags.fields.empty())
+    return BadUsage("Choose one of --metric and --query.");
+  if (!request.metrics.empty() && !request.IsJson() && format != "text")
+    return BadUsage("--metric prints text or JSON; for {}, leave it out.",
+                    format);
+  if (!flags.fields.empty() && !request.format->takes_fields)
+    return BadUsage(
+        "--query does not go with {}.",
+        flags.processes ? "--process" : Format("--format {}", format));
+  for (const MetricRequest& metric : flags.metrics)
+    RETURN_IF_ERROR(WithCause(Cause::kArgument, ValidateMetricRequest(metric)));
+  if (!flags.fields.empty())
+    RETURN_IF_ERROR(BlamingArgument(Query({}, flags.fields)).status());
+  if (flags.stream.period == Seconds(0))
+    return BadUsage("--rate must be a positive number of seconds.");
+  return request;
 }
 
 Outcome RunFirstScreen(const ScreenFlags& flags, const Common& common) {
-  for (const MetricRequest& request : flags.metrics)
-    RETURN_IF_ERROR(
-        WithCause(Cause::kArgument, ValidateMetricRequest(request)));
-  if (flags.stream.period == Seconds(0))
-    return BadUsage("--rate must be a positive number of seconds.");
-  if (flags.version) return ShowVersion(common);
-  if (flags.list_metrics) return ListMetrics(common);
-  Screen screen(flags, common);
+  ASSIGN_OR_RETURN(const ScreenRequest request, RequestOf(flags, common.json));
+  if (flags.version) return ShowVersion({common.options, request.IsJson()});
+  if (flags.list_metrics)
+    return ListNames(DescribeMetrics(), "metrics", request.IsJson());
+  if (flags.list_fields)
+    return ListNames(QueryFields(), "fields", request.IsJson());
+  Screen screen(request, common.options);
   if (!flags.streaming) {
-    ASSIGN_OR_RETURN(const std::string frame, screen.Draw({}));
-    return Answer(frame);
+    ASSIGN_OR_RETURN(const StreamFrame frame, screen.Draw({}));
+    if (!request.to_file) return Answer(frame.text);
+    RETURN_IF_ERROR(ReplaceFile(flags.stream.file, frame.text));
+    return kAnswered;
   }
   StreamOptions stream = flags.stream;
-  stream.for_people = !common.json;
+  stream.for_people = request.IsForPeople();
   RETURN_IF_ERROR(Stream(
       stream, [&](const auto& cancelled) { return screen.Draw(cancelled); }));
   return kAnswered;
+}
+
+void DeclareExportFlags(CLI::App& app, ScreenFlags& flags) {
+  app.add_option_function<std::string>(
+         "--query",
+         [&](const std::string& list) { flags.fields.push_back(list); },
+         "Show these fields, in a row for each device")
+      ->option_text("FIELD,...")
+      ->trigger_on_parse();
+  AddFlag(app, "--list_fields,--list-fields", flags.list_fields,
+          "List the fields that --query takes");
+  AddParsed(app, "--format", "NAME", flags.format, ParseFormat,
+            "text, json, csv, csv,noheader or prometheus");
+  AddText(app, "--output", "FILE", flags.stream.file,
+          "Replace this file with each update, in one step");
 }
 
 // Both take effect as they are read, since a filter belongs to the metric
@@ -124,7 +142,7 @@ Action DeclareFirstScreen(CLI::App& app) {
   AddFlag(app, "-p,--process", flags->processes,
           "Show the process that has each chip");
   CLI::Option* streaming = AddFlag(app, "--streaming", flags->streaming,
-                                   "Keep the screen up to date");
+                                   "Keep the screen up to date; q quits");
   AddParsed(app, "--rate", "SECONDS", flags->stream.period, ParseSeconds,
             "The time between updates (default 1)");
   AddParsed(app, "--frames", "N", flags->stream.frames, ParseCount,
@@ -133,6 +151,7 @@ Action DeclareFirstScreen(CLI::App& app) {
   AddFlag(app, "--list_metrics,--list-metrics", flags->list_metrics,
           "List the names that --metric takes");
   DeclareMetricFlags(app, flags->metrics);
+  DeclareExportFlags(app, *flags);
   return Bind(RunFirstScreen, flags);
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "capture/simulation.h"
 #include "cli/first_screen.h"
 #include "cli/subcommands.h"
+#include "cli/typos.h"
 #include "node_arch/target.h"
 
 namespace tpuresolve::inline v1 {
@@ -23,16 +25,27 @@ namespace {
 constexpr const char* kExamples = R"help(
 Examples:
   tpu-info                          what this is, who holds it, how busy it is
-  tpu-info doctor                   why a job will not start
-  tpu-info --streaming              the same screen, kept up to date
-  tpu-info --tpu my-node --zone us-central1-a --json
+  tpu-info --streaming              the same, kept up to date
   tpu-info --simulate v5e-16        try it without a TPU
-  tpu-info topology v5p-128
-  tpu-info gcs gs://my-bucket
+  tpu-info doctor                   why a job will not start
+  tpu-info explain train.log        why a job has failed
+  tpu-info types --chips 64         which TPUs have 64 chips
+  tpu-info topology v5p-128         how a slice's chips are linked
+  tpu-info mesh v5p-128 --axes data=-1,model=8
+  tpu-info list                     the TPUs of your Google Cloud project
+  tpu-info --tpu my-tpu --zone us-central1-a --json
+  tpu-info gcs gs://my-bucket       whether a job may read and write there
   tpu-info wait --until free && python train.py
+  tpu-info run --for jax -- python train.py
   eval "$(tpu-info env --for jax)"
+  tpu-info --query timestamp,device_id,duty_cycle_percent --format csv
   tpu-info capture > host.json      for a bug report; replay it with --from
 
+A slice is a set of linked TPU chips. Its hosts, or workers, are the machines
+that they are attached to. A device is what a framework counts: a chip, or half
+of one. Its duty cycle is the share of time in which it computes.
+
+This command is also installed as `tpuresolve`.
 Exit status: 0 answered, 1 failed or doctor found an error, 2 bad usage.)help";
 
 // Google's tpu-info takes any unambiguous start of a flag.
@@ -72,7 +85,7 @@ void DeclareCommon(CLI::App& app, Common& common) {
   AddParsed(app, "--project", "PROJECT", options.project, CheckedPlace,
             "The project of a named TPU");
   AddParsed(app, "--timeout", "SECONDS", options.timeout, ParseSeconds,
-            "Time allowed for each reply, or for a whole `wait`");
+            "How long to wait for each reply; `wait` ends then");
   CLI::Option* from = AddText(app, "--from", "FILE", options.capture_file,
                               "Answer from a file made by `tpu-info capture`");
   AddParsed(app, "--simulate", "TYPE", options.simulate, CheckedType,
@@ -101,8 +114,10 @@ class Parser {
 
   // `eval "$(tpu-info env)" && train` goes on if nothing is printed.
   Outcome Run(Strings words) {
-    const bool json = std::ranges::count(words, "--json") > 0;
-    const bool names_env = std::ranges::count(words, "env", Lower) > 0;
+    const auto own_end = std::ranges::find(words, "--");
+    const bool json = std::count(words.begin(), own_end, "--json") > 0;
+    const bool names_env =
+        std::ranges::count(words.begin(), own_end, "env", Lower) > 0;
     Outcome outcome = Dispatch(std::move(words));
     const auto chosen = app_.get_subcommands();
     if (!outcome.ok() && !json && isatty(STDOUT_FILENO) == 0 &&
@@ -113,14 +128,28 @@ class Parser {
 
  private:
   Outcome Dispatch(Strings words) {
-    std::for_each(words.begin(), std::ranges::find(words, "--"),
-                  ExpandAbbreviation);
+    if (!words.empty() && Lower(words.front()) == "help") {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
+    const auto own_end = std::ranges::find(words, "--");
+    const std::string subcommand = SubcommandAmong({words.begin(), own_end});
+    if (subcommand.empty())
+      std::for_each(words.begin(), own_end, ExpandAbbreviation);
+    // The parser would split "[a,b]" and act on "++".
+    if (subcommand == "run" && own_end != words.end()) {
+      common_.command.assign(own_end + 1, words.end());
+      words.erase(own_end, words.end());
+    }
     std::ranges::reverse(words);
     try {
       app_.parse(words);
     } catch (const CLI::Success&) {
       return Answer(app_.help());
     } catch (const CLI::Error& error) {
+      // A mistyped word explains whatever else seems to be missing.
+      if (const std::string typo = ExplainUnknownWord(app_); !typo.empty())
+        return BadUsage("{}", typo);
       std::string_view message = error.what();
       if (message.ends_with('.')) message.remove_suffix(1);
       return BadUsage("{}. See `tpu-info --help`.", message);
@@ -131,6 +160,22 @@ class Parser {
       return BadUsage("--timeout must be a positive number of seconds.");
     if (command != &app_) RETURN_IF_ERROR(RefuseScreenOptions(*command));
     return actions_.at(command)(common_);
+  }
+
+  // The first word that names one, and is not the value of a flag.
+  std::string SubcommandAmong(std::span<const std::string> words) const {
+    for (size_t i = 0; i < words.size(); ++i) {
+      if (const CLI::Option* option = app_.get_option_no_throw(words[i]);
+          option != nullptr && option->get_items_expected_min() > 0) {
+        ++i;
+        continue;
+      }
+      for (const auto& [command, action] : actions_) {
+        if (command != &app_ && command->check_name(words[i]))
+          return command->get_name();
+      }
+    }
+    return "";
   }
 
   void Add(const char* name, Action (*declare)(CLI::App&),
@@ -153,8 +198,8 @@ class Parser {
   }
 
   CLI::App app_{
-      "What Cloud TPU is this, and how do I address it? Never touches the "
-      "device.",
+      "Says which Cloud TPU this is and how to use it, without disturbing a "
+      "job.",
       "tpu-info"};
   Common common_;
   size_t common_options_ = 0;

@@ -15,10 +15,16 @@ struct StreamOptions {
   Seconds period{1};
   int frames = 0;          // 0: until interrupted.
   bool for_people = true;  // Otherwise frames follow on, even on a terminal.
+  std::string file;        // If set, each frame replaces it.
+};
+
+struct StreamFrame {
+  std::string text;
+  std::string caption{};  // For people: when and where it was read.
 };
 
 // Draws the current state. `cancelled` turns true on an interrupt.
-using DrawFrame = std::function<absl::StatusOr<std::string>(
+using DrawFrame = std::function<absl::StatusOr<StreamFrame>(
     const std::function<bool()>& cancelled)>;
 
 // On a terminal each frame replaces the last; elsewhere frames follow on.

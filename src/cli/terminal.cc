@@ -1,17 +1,21 @@
 #include "cli/terminal.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstddef>
+#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/status.h"
 #include "report/printable.h"
 #include "system/posix.h"
 
@@ -50,13 +54,38 @@ std::optional<TerminalSize> SizeOfTerminal(int descriptor) {
              : TerminalSize{};
 }
 
+TextStyle WideOutputStyle() {
+  const auto size = SizeOfTerminal(STDOUT_FILENO);
+  if (!size) return {};
+  return {.color = OwnVariable("NO_COLOR").empty(), .width = size->columns};
+}
+
 TextStyle OutputStyle() {
-  TextStyle style;
-  if (const auto size = SizeOfTerminal(STDOUT_FILENO)) {
-    style.color = OwnVariable("NO_COLOR").empty();
-    style.width = std::min(style.width, size->columns);
-  }
+  TextStyle style = WideOutputStyle();
+  style.width = std::min(style.width, TextStyle().width);
   return style;
+}
+
+absl::Status ReplaceFile(const std::string& path, std::string_view text) {
+  struct stat old {};
+  const bool exists = lstat(path.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode))
+    return Invalid("{} is not a plain file, and so is not replaced.", path);
+  // node_exporter reads every name that ends in ".prom".
+  std::string draft = path + ".XXXXXX";
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  const auto failure = [&] {
+    return ErrnoStatus(errno, Format("The file {} cannot be written", path));
+  };
+  if (!file.valid()) return failure();
+  const mode_t mask = umask(0);
+  umask(mask);
+  fchmod(file.get(), (exists ? old.st_mode : ~mask) & 0666);
+  absl::Status status = WriteAll(file.get(), text);
+  if (status.ok() && rename(draft.c_str(), path.c_str()) != 0)
+    status = failure();
+  if (!status.ok()) unlink(draft.c_str());
+  return status;
 }
 
 absl::Status Print(std::string_view text) {

@@ -21,8 +21,12 @@ std::optional<TerminalSize> SizeOfTerminal(int descriptor);
 
 // Colour only on a terminal and without NO_COLOR; never over 80 columns.
 TextStyle OutputStyle();
+// The same, as wide as the terminal is.
+TextStyle WideOutputStyle();
 
 absl::Status Print(std::string_view text);
+// A reader of `path` sees the old text or the new, and never a part of either.
+absl::Status ReplaceFile(const std::string& path, std::string_view text);
 void PrintToStderr(std::string_view text);
 
 // One line on standard error that is rewritten in place. Without a terminal it

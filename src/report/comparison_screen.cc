@@ -1,7 +1,79 @@
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
 #include "base/format.h"
 #include "report/screens.h"
+#include "report/summary.h"
 
 namespace tpuresolve::inline v1 {
+
+namespace {
+
+Cell ComparisonVerdict(const Comparison& comparison) {
+  std::ptrdiff_t count = 0;
+  for (const HostGroup& group : comparison.groups)
+    count += std::ssize(group.hosts);
+  const std::string hosts = Count(count, "host");
+  if (const std::string problems = CountOfProblems(comparison.findings);
+      !problems.empty())
+    return {Format("{} compared: {}", hosts, problems),
+            HasError(comparison.findings) ? Ink::kRed : Ink::kYellow};
+  if (HasFinding(comparison.findings, "reports-missing"))
+    return {
+        Format("{} compared: no problems, but other hosts are missing", hosts),
+        Ink::kYellow};
+  if (count < 2)
+    return {Format("{}: there is nothing to compare", hosts), Ink::kBold};
+  return {"All hosts agree", Ink::kGreen};
+}
+
+std::vector<Cell> SummaryRow(const HostSummary& host, bool multislice) {
+  std::string worker = host.worker_id ? std::to_string(*host.worker_id) : "-";
+  if (multislice) worker += Format(" of slice {}", host.slice_id);
+  return {{worker},
+          {host.placement ? Format("host {}", host.placement->host) : "-"},
+          {host.hbm_used_bytes
+               ? Gibibytes(static_cast<double>(*host.hbm_used_bytes))
+               : "-"},
+          {Format("{}{}",
+                  host.duty_cycle_percent
+                      ? Format("{:6.2f}%", *host.duty_cycle_percent)
+                      : "-",
+                  host.idle ? " idle" : ""),
+           host.idle ? Ink::kYellow : Ink::kPlain},
+          {host.host}};
+}
+
+}  // namespace
+
+void Draw(const std::vector<HostSummary>& hosts, Page& page) {
+  constexpr size_t kMostRows = 64;
+  constexpr size_t kRowsOfMany = 16;
+  if (std::ranges::none_of(hosts, [](const HostSummary& host) {
+        return host.duty_cycle_percent || host.placement;
+      }))
+    return;
+  const bool multislice =
+      std::ranges::count(hosts, 0, &HostSummary::slice_id) < std::ssize(hosts);
+  std::vector<HostSummary> shown = hosts;
+  page.Gap();
+  if (hosts.size() > kMostRows) {
+    std::ranges::stable_sort(shown, {}, [](const HostSummary& host) {
+      return std::pair(!host.idle, host.duty_cycle_percent);
+    });
+    shown.resize(kRowsOfMany);
+    page.Paragraph(Format("The {} least busy hosts; --json lists all {}.",
+                          shown.size(), hosts.size()));
+  }
+  Rows rows;
+  for (const HostSummary& host : shown)
+    rows.push_back(SummaryRow(host, multislice));
+  page.Table({"Worker", "Place", "Memory used", "Duty cycle", "Report"},
+             std::move(rows));
+  page.Gap();
+}
 
 void Draw(const std::vector<HostGroup>& groups, Page& page) {
   constexpr size_t kColumn = 12;
@@ -16,7 +88,7 @@ void Draw(const std::vector<HostGroup>& groups, Page& page) {
     }
     page.Gap();
     page.Field({Count(std::ssize(group.hosts), "host"),
-                usual ? Ink::kGreen : Ink::kYellow},
+                usual ? Ink::kPlain : Ink::kYellow},
                {JoinSome(group.hosts), Ink::kBold}, kColumn);
     page.Paragraph((usual ? "" : "differs in ") + Join(traits, "; "),
                    Ink::kPlain, kColumn);
@@ -25,12 +97,10 @@ void Draw(const std::vector<HostGroup>& groups, Page& page) {
 }
 
 void Draw(const Comparison& comparison, Page& page) {
-  page.Paragraph(
-      comparison.groups.size() == 1
-          ? "All hosts agree"
-          : Format("The hosts fall into {} groups", comparison.groups.size()),
-      Ink::kBold);
+  const Cell verdict = ComparisonVerdict(comparison);
+  page.Paragraph(verdict.text, verdict.ink);
   Draw(comparison.groups, page);
+  Draw(comparison.hosts, page);
   Draw(comparison.findings, page);
 }
 

@@ -14,6 +14,10 @@ inline constexpr int kSchema = 1;
 std::string Document(OrderedJson members,
                      JsonLayout layout = JsonLayout::kIndented);
 
+// TpuFromJson(), of a document that is already parsed. kAborted if it is that
+// of a failed run.
+absl::StatusOr<Tpu> DecodeReport(const Json& report);
+
 }  // namespace tpuresolve::inline v1
 
 #endif  // TPURESOLVE_REPORT_DOCUMENT_H_

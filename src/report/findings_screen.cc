@@ -20,22 +20,15 @@ void DrawFix(const Finding& finding, Page& page) {
 }
 
 Cell VerdictOf(const Tpu& tpu) {
-  const auto errors =
-      std::ranges::count(tpu.findings, Severity::kError, &Finding::severity);
-  const auto warnings =
-      std::ranges::count(tpu.findings, Severity::kWarning, &Finding::severity);
-  if (errors > 0) {
-    return {Format("A job would fail here: {}{}.", Count(errors, "error"),
-                   warnings > 0 ? " and " + Count(warnings, "warning") : ""),
-            Ink::kRed};
-  }
-  if (warnings > 0 && tpu.passed == false)
-    return {Format("Not passed: {}, which --strict counts as failure.",
-                   Count(warnings, "warning")),
-            Ink::kRed};
-  if (warnings > 0)
-    return {Format("No errors, but {}.", Count(warnings, "warning")),
-            Ink::kYellow};
+  const std::string problems = CountOfProblems(tpu.findings);
+  if (HasError(tpu.findings))
+    return {Format("A job would fail here: {}.", problems), Ink::kRed};
+  if (!problems.empty() && tpu.passed == false)
+    return {
+        Format("Not passed: {}, which --strict counts as failure.", problems),
+        Ink::kRed};
+  if (!problems.empty())
+    return {Format("No errors, but {}.", problems), Ink::kYellow};
   if (tpu.architecture == Architecture::kNone)
     return {"There is no TPU to check.", Ink::kYellow};
   return {"No problems found.", Ink::kGreen};
@@ -69,6 +62,7 @@ void DrawDiagnosis(const Tpu& tpu, Page& page) {
   page.Gap();
   Draw(tpu.findings, page);
   Draw(tpu.host_groups, page);
+  Draw(tpu.host_summaries, page);
   if (tpu.architecture == Architecture::kNone) DrawNoTpuAdvice(tpu, page);
   Strings packages;
   for (const auto& [name, version] : tpu.packages)

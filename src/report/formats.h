@@ -6,8 +6,11 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "absl/status/statusor.h"
 #include "base/text.h"
+#include "report/usage_history.h"
 #include "tpuresolve/report.h"
 
 namespace tpuresolve::inline v1 {
@@ -16,22 +19,39 @@ namespace tpuresolve::inline v1 {
 struct Frame {
   const Snapshot& snapshot;
   TextStyle style;
-  bool streaming = false;
+  const UsageHistory* history = nullptr;  // Set while streaming.
+  bool continues = false;  // It follows another frame in the same output.
+  Strings fields{};        // Of --query, already checked.
+
+  MetricTable Devices() const;  // With `fields`, or else all.
 };
 
-#define TPURESOLVE_FORMATS(X) \
-  X("text", TextFrame)        \
-  X("json", JsonFrame)        \
-  X("processes", ProcessFrame)
+// The name, the function, and whether it goes by Frame::fields.
+#define TPURESOLVE_FORMATS(X)             \
+  X("text", TextFrame, true)              \
+  X("json", JsonFrame, true)              \
+  X("csv", CsvFrame, true)                \
+  X("csv,noheader", CsvRowsFrame, true)   \
+  X("prometheus", PrometheusFrame, false) \
+  X("processes", ProcessFrame, false)
 
-#define TPURESOLVE_DECLARE(name, render) std::string render(const Frame& frame);
+#define TPURESOLVE_DECLARE(name, render, takes_fields) \
+  std::string render(const Frame& frame);
 TPURESOLVE_FORMATS(TPURESOLVE_DECLARE)
 #undef TPURESOLVE_DECLARE
 
-using Renderer = std::string (*)(const Frame&);
+struct OutputFormat {
+  std::string_view name;
+  std::string (*render)(const Frame&);
+  bool takes_fields;
+};
 
-Strings FormatNames();
-absl::StatusOr<Renderer> ParseFormat(std::string_view name);
+absl::StatusOr<const OutputFormat*> ParseFormat(std::string_view name);
+
+// What --metric prints as a line of a stream: the tables, and from `stamp` the
+// time and the host.
+std::string MetricsJsonLine(const std::vector<MetricTable>& metrics,
+                            const Tpu& stamp);
 
 }  // namespace tpuresolve::inline v1
 

@@ -47,10 +47,11 @@ std::string Inked(const Cell& cell) {
                 EscapeHtml(cell.text));
 }
 
-std::string TableCell(std::string_view tag, const Cell& cell) {
+// As on a terminal, only the last column wraps.
+std::string TableCell(std::string_view tag, const Cell& cell, bool is_last) {
   return Format(
-      R"(<{0} style="text-align:left;padding:.15em 1.2em .15em 0">{1}</{0}>)",
-      tag, Inked(cell));
+      R"(<{0} style="text-align:left;vertical-align:top;padding:.15em 1.2em .15em 0;white-space:{1}">{2}</{0}>)",
+      tag, is_last ? "pre-wrap" : "pre", Inked(cell));
 }
 
 }  // namespace
@@ -83,13 +84,15 @@ void HtmlPage::ShellLine(const Cell& label, std::string_view command,
 
 void HtmlPage::Table(const Strings& headers, Rows rows) {
   std::string html =
-      R"(<table style="margin-left:0;font-size:inherit"><thead><tr>)";
-  for (const std::string& header : headers) html += TableCell("th", {header});
+      R"(<table style="margin-left:0;font-size:inherit;font-family:monospace;color:inherit;table-layout:auto"><thead><tr>)";
+  for (const std::string& header : headers)
+    html += TableCell("th", {header}, &header == &headers.back());
   html += "</tr></thead><tbody>";
   for (std::vector<Cell>& row : rows) {
     row.resize(headers.size());
     html += "<tr>";
-    for (const Cell& cell : row) html += TableCell("td", cell);
+    for (const Cell& cell : row)
+      html += TableCell("td", cell, &cell == &row.back());
     html += "</tr>";
   }
   Add(html + "</tbody></table>");

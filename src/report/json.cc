@@ -56,7 +56,20 @@ OrderedJson EncodeMetricTable(const MetricTable& table) {
   return {{"name", table.name},
           {"units", std::move(units)},
           {"rows", std::move(rows)},
-          {"unavailable", Encode(table.unavailable)}};
+          {"unavailable", Encode(table.unavailable)},
+          {"findings", Encode(table.findings)}};
+}
+
+OrderedJson EncodeMetricTables(const std::vector<MetricTable>& metrics) {
+  OrderedJson tables = OrderedJson::array();
+  for (const MetricTable& table : metrics)
+    tables.push_back(EncodeMetricTable(table));
+  return tables;
+}
+
+OrderedJson EncodeStamp(const Tpu& tpu) {
+  return {{"timestamp", Encode(tpu.timestamp)},
+          {"hostname", Encode(tpu.hostname)}};
 }
 
 }  // namespace
@@ -65,9 +78,19 @@ std::string ToJson(const Tpu& tpu, JsonLayout layout) {
   return Document(Encode(tpu), layout);
 }
 std::string JsonFrame(const Frame& frame) {
-  return ToJson(frame.snapshot.tpu, frame.streaming ? JsonLayout::kOneLine
-                                                    : JsonLayout::kIndented) +
-         "\n";
+  const JsonLayout layout =
+      frame.history != nullptr ? JsonLayout::kOneLine : JsonLayout::kIndented;
+  if (frame.fields.empty()) return ToJson(frame.snapshot.tpu, layout) + "\n";
+  OrderedJson members = EncodeStamp(frame.snapshot.tpu);
+  members.update(EncodeMetricTable(frame.Devices()));
+  return Document(std::move(members), layout) + "\n";
+}
+
+std::string MetricsJsonLine(const std::vector<MetricTable>& metrics,
+                            const Tpu& stamp) {
+  OrderedJson members = EncodeStamp(stamp);
+  members["metrics"] = EncodeMetricTables(metrics);
+  return Document(std::move(members), JsonLayout::kOneLine);
 }
 std::string ToJson(const Explanation& explanation) {
   return Document(Encode(explanation));
@@ -91,14 +114,15 @@ std::string ToJson(const absl::Status& error, JsonLayout layout) {
 }
 
 std::string ToJson(const std::vector<MetricTable>& metrics, JsonLayout layout) {
-  OrderedJson members = {{"metrics", OrderedJson::array()}};
-  for (const MetricTable& table : metrics)
-    members["metrics"].push_back(EncodeMetricTable(table));
-  return Document(std::move(members), layout);
+  return Document({{"metrics", EncodeMetricTables(metrics)}}, layout);
 }
 
 absl::StatusOr<Tpu> TpuFromJson(std::string_view json) {
   ASSIGN_OR_RETURN(const Json report, ParseJsonObject(json));
+  return DecodeReport(report);
+}
+
+absl::StatusOr<Tpu> DecodeReport(const Json& report) {
   if (const Json& error = Member(report, "error"); error.is_object()) {
     return Error(Code::kAborted, "holds an error in place of a report: {}",
                  Excerpt(TextAt(error, "message"), 400));

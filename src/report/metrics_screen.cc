@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <span>
 
 #include "base/format.h"
+#include "metrics/percentile_columns.h"
 #include "report/screens.h"
 #include "report/summary.h"
 
@@ -20,6 +22,36 @@ std::string ShowMetricValue(const MetricValue& value, const std::string& unit) {
          (unit.empty() ? "" : " " + unit);
 }
 
+void DrawMetricRows(const MetricTable& table, Page& page) {
+  // That column is shown in the cells that it stands for.
+  const bool has_bounds = table.columns.back().key == kAboveColumn;
+  const size_t width = table.columns.size() - (has_bounds ? 1 : 0);
+  Strings headers;
+  for (const MetricColumn& column : std::span(table.columns).first(width)) {
+    std::string& header = headers.emplace_back(
+        Cut(column.key, column.unit == "%" ? "_percent" : "_bytes").first);
+    std::ranges::replace(header, '_', ' ');
+  }
+  Rows rows;
+  for (std::vector<MetricValue> values : table.rows) {
+    values.resize(table.columns.size());
+    std::vector<Cell>& row = rows.emplace_back();
+    for (size_t i = 0; i < width; ++i) {
+      const MetricColumn& column = table.columns[i];
+      const bool is_past = has_bounds && column.key.starts_with('p') &&
+                           values[i] == MetricValue() &&
+                           values.back() != MetricValue();
+      row.push_back({is_past ? ">" + ShowMetricValue(values.back(), column.unit)
+                             : ShowMetricValue(values[i], column.unit)});
+    }
+  }
+  if (width > 0) page.Table(headers, std::move(rows));
+  if (has_bounds)
+    page.Paragraph(
+        "> marks a value past the largest that the job's histogram can tell.",
+        Ink::kDim);
+}
+
 }  // namespace
 
 void Draw(const std::vector<MetricTable>& metrics, Page& page) {
@@ -28,23 +60,19 @@ void Draw(const std::vector<MetricTable>& metrics, Page& page) {
     if (table.rows.empty() || table.columns.empty()) {
       page.Paragraph(
           Format("{}: {}", table.name, table.unavailable.value_or("No data.")));
-      continue;
+    } else {
+      page.Paragraph(table.name, Ink::kBold);
+      DrawMetricRows(table, page);
     }
-    page.Paragraph(table.name, Ink::kBold);
-    Strings headers;
-    for (const MetricColumn& column : table.columns) {
-      std::string& header = headers.emplace_back(
-          Cut(column.key, column.unit == "%" ? "_percent" : "_bytes").first);
-      std::ranges::replace(header, '_', ' ');
-    }
-    Rows rows;
-    for (const std::vector<MetricValue>& values : table.rows) {
-      std::vector<Cell>& row = rows.emplace_back();
-      for (size_t i = 0; i < std::min(values.size(), headers.size()); ++i)
-        row.push_back({ShowMetricValue(values[i], table.columns[i].unit)});
-    }
-    page.Table(headers, std::move(rows));
+    Draw(table.findings, page);
   }
+}
+
+void Draw(const std::vector<MetricDescription>& descriptions, Page& page) {
+  Rows rows;
+  for (const MetricDescription& each : descriptions)
+    rows.push_back({{each.name, Ink::kBold}, {each.unit}, {each.meaning}});
+  page.Table({"Name", "Unit", "Meaning"}, std::move(rows));
 }
 
 }  // namespace tpuresolve::inline v1

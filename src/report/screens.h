@@ -17,12 +17,21 @@ void Draw(const Findings& findings, Page& page);
 void Draw(const Explanation& explanation, Page& page);
 void Draw(const std::vector<MetricTable>& metrics, Page& page);
 void Draw(const std::vector<HostGroup>& groups, Page& page);
+void Draw(const std::vector<HostSummary>& hosts, Page& page);
+void Draw(const std::vector<MetricDescription>& descriptions, Page& page);
 void Draw(const Comparison& comparison, Page& page);
 void Draw(const GcsAccess& access, Page& page);
 void Draw(const LaunchSettings& settings, Page& page);
 void Draw(const Topology& topology, Page& page);
 
+// What this is, and where.
+void DrawHeading(const Tpu& tpu, Page& page);
 void DrawNoTpuAdvice(const Tpu& tpu, Page& page);
+
+// One frame of --streaming, on a host with chips.
+class UsageHistory;
+void DrawLive(const Snapshot& snapshot, const UsageHistory& history,
+              Page& page);
 // The result of Doctor(), with the verdict first.
 void DrawDiagnosis(const Tpu& tpu, Page& page);
 

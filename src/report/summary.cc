@@ -1,5 +1,6 @@
 #include "report/summary.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -17,8 +18,9 @@ std::string DescribeHolder(const Holder& holder) {
   Strings details = {holder.pid == 0 ? "in another container"
                                      : Format("pid {}", holder.pid)};
   if (holder.relation != "other")
-    details.emplace_back(holder.relation == "self" ? "this process"
-                                                   : "our parent");
+    details.emplace_back(holder.relation == "self"
+                             ? "this process"
+                             : "which started this command");
   if (holder.user) details.push_back(*holder.user);
   if (holder.age_seconds) details.push_back(DescribeAge(*holder.age_seconds));
   if (holder.container) details.push_back("container " + *holder.container);
@@ -38,11 +40,26 @@ std::string DescribeSize(const Tpu& tpu) {
   if (tpu.slice.devices) parts.push_back(Count(*tpu.slice.devices, "device"));
   if (tpu.slice.hosts)
     parts.push_back(
-        Count(*tpu.slice.hosts, tpu.local ? "host" : "remote worker"));
+        Count(*tpu.slice.hosts, tpu.local ? "host" : "remote host"));
   std::string size = Join(parts);
   if (tpu.worker_id && tpu.slice.hosts > 1)
     size += Format("; this is worker {}", *tpu.worker_id);
   return size;
+}
+
+// The API calls every TPU a "node", which would be read as "TPU Node".
+std::string NameWithKind(const Tpu& tpu) {
+  if (!tpu.kind || tpu.kind == "node") return *tpu.name;
+  std::string kind = *tpu.kind;
+  std::ranges::replace(kind, '_', ' ');
+  return Format("{} {}", kind, *tpu.name);
+}
+
+std::string_view PlatformTitle(std::string_view platform) {
+  if (platform == "gce") return "Compute Engine";
+  if (platform == "gke") return "GKE";
+  if (platform == "colab") return "Colab";
+  return platform == "kaggle" ? "Kaggle" : platform;
 }
 
 }  // namespace
@@ -50,15 +67,19 @@ std::string DescribeSize(const Tpu& tpu) {
 std::string Headline(const Tpu& tpu) {
   if (tpu.architecture == Architecture::kNone)
     return "No TPU on this machine, and none is named";
-  std::string kind =
-      tpu.architecture == Architecture::kTpuVm ? "TPU VM" : "TPU Node";
+  std::string kind = tpu.architecture == Architecture::kTpuVm ? "TPU VM"
+                     : tpu.architecture == Architecture::kTpuNode
+                         ? "TPU Node"
+                         : "Pathways TPU";
   if (tpu.accelerator_type || tpu.generation) {
     kind +=
         " " + (tpu.accelerator_type ? *tpu.accelerator_type : *tpu.generation);
   } else if (tpu.local) {
     kind += " of an unknown generation";
   }
-  const std::string size = DescribeSize(tpu);
+  std::string size = DescribeSize(tpu);
+  if (size.empty() && tpu.architecture == Architecture::kPathways)
+    size = "its chips are on other machines, and cannot be counted from here";
   return size.empty() ? kind : Format("{}: {}", kind, size);
 }
 
@@ -79,12 +100,13 @@ std::string Headline(const Topology& topology) {
 
 std::string Whereabouts(const Tpu& tpu) {
   Strings parts;
-  if (tpu.name) parts.push_back(*tpu.name);
+  if (tpu.name) parts.push_back(NameWithKind(tpu));
   if (tpu.zone) parts.push_back("zone " + *tpu.zone);
   if (tpu.project) parts.push_back("project " + *tpu.project);
   if (tpu.state) parts.push_back(*tpu.state);
   if (tpu.health) parts.push_back(*tpu.health);
-  if (tpu.platform && tpu.local) parts.push_back("on " + *tpu.platform);
+  if (tpu.platform && tpu.local)
+    parts.push_back(Format("on {}", PlatformTitle(*tpu.platform)));
   return Join(parts);
 }
 
@@ -105,6 +127,31 @@ Cell ChipStatus(const Tpu& tpu, const Chip& chip) {
   if (chip.busy == false) return {"free", Ink::kGreen};
   return {WasChecked(tpu, "holders") ? "no holder seen" : "use not checked",
           Ink::kDim};
+}
+
+std::string CountOfProblems(const std::vector<Finding>& findings) {
+  Strings counts;
+  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
+    if (const auto count =
+            std::ranges::count(findings, severity, &Finding::severity);
+        count > 0)
+      counts.push_back(Count(count, Name(severity)));
+  }
+  return Join(counts, " and ");
+}
+
+std::string WhenAndWhere(const Tpu& tpu) {
+  Strings parts;
+  if (tpu.timestamp) {
+    const auto [date, time] = Cut(Cut(*tpu.timestamp, ".").first, "T");
+    parts.push_back(Format("{} {} UTC", date, time));
+  }
+  if (tpu.hostname) parts.push_back("on " + *tpu.hostname);
+  return Join(parts, " ");
+}
+
+std::string CoordsText(const Extent& coords) {
+  return Format("({},{},{})", coords[0], coords[1], coords[2]);
 }
 
 std::string Gibibytes(double bytes) {

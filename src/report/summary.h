@@ -26,7 +26,14 @@ std::string Whereabouts(const Tpu& tpu);
 // Its holders, or why it cannot be used. "free" is said only on evidence.
 Cell ChipStatus(const Tpu& tpu, const Chip& chip);
 
-std::string Gibibytes(double bytes);  // "18.45 GiB"
+// "2 errors and 1 warning"; empty if there are neither.
+std::string CountOfProblems(const std::vector<Finding>& findings);
+
+// "2026-12-01 10:00:00 UTC on NAME", or as much of it as is known.
+std::string WhenAndWhere(const Tpu& tpu);
+
+std::string CoordsText(const Extent& coords);  // "(2,0,0)"
+std::string Gibibytes(double bytes);           // "18.45 GiB"
 
 }  // namespace tpuresolve::inline v1
 

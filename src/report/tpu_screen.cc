@@ -1,13 +1,17 @@
 // The first screen: what this is, who has it, how busy it is, how to address
 // it.
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/format.h"
+#include "report/device_rows.h"
 #include "report/formats.h"
 #include "report/screens.h"
 #include "report/summary.h"
+#include "report/text_page.h"
 #include "resolver/host_report.h"
+#include "topology/chip_table.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -44,25 +48,89 @@ void DrawChips(const Tpu& tpu, Page& page) {
   page.Gap();
 }
 
-void DrawUsage(const std::vector<DeviceUsage>& usage, Page& page) {
-  const size_t cells = std::clamp<size_t>((page.width() - 40) * 3 / 8, 4, 15);
-  Rows rows;
-  for (const DeviceUsage& device : usage) {
-    std::vector<Cell>& row = rows.emplace_back(std::vector<Cell>{
-        {std::to_string(device.device_id)}, {"-"}, {}, {"-"}});
+// The columns that say which device a row of usage is: those that are known.
+void NameDevices(const Tpu& tpu, Strings& headers, Rows& rows) {
+  const auto add = [&](const char* header, const auto& text_of) {
+    headers.emplace_back(header);
+    for (size_t i = 0; i < rows.size(); ++i)
+      rows[i].push_back({text_of(tpu.usage[i])});
+  };
+  const auto number = [](const std::optional<int>& value) {
+    return value ? std::to_string(*value) : "-";
+  };
+  add("Device", [](const DeviceUsage& device) {
+    return std::to_string(device.device_id);
+  });
+  if (std::ranges::any_of(tpu.usage, [](const DeviceUsage& device) {
+        return device.node.has_value();
+      }))
+    add("Chip", [&](const DeviceUsage& device) {
+      return number(RowOf(tpu, device).ChipNumber());
+    });
+  if (tpu.placement) {
+    add("At x,y,z", [](const DeviceUsage& device) {
+      return device.coords ? CoordsText(*device.coords) : "-";
+    });
+  } else if (HasSeveralRuntimes(tpu)) {
+    add("Port", [&](const DeviceUsage& device) { return number(device.port); });
+  }
+}
+
+void DrawUsage(const Tpu& tpu, Page& page) {
+  if (tpu.usage.empty()) return;
+  Strings headers;
+  Rows rows(tpu.usage.size());
+  NameDevices(tpu, headers, rows);
+  const size_t figures = headers.size() == 1 ? 40 : 56;
+  const size_t cells = std::clamp<size_t>(
+      (page.width() - std::min(page.width(), figures)) * 3 / 8, 4, 15);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const DeviceUsage& device = tpu.usage[i];
+    std::array<Cell, 3> use = {{{"-"}, {}, {"-"}}};
     if (device.hbm_used_bytes && device.hbm_total_bytes > 0) {
       const auto used = static_cast<double>(*device.hbm_used_bytes);
       const auto total = static_cast<double>(*device.hbm_total_bytes);
-      row[1] = {Bar(used / total, cells),
+      use[0] = {Bar(used / total, cells),
                 used > 0.95 * total ? Ink::kRed : Ink::kCyan};
-      row[2] = {Format("{:>9} / {}", Gibibytes(used), Gibibytes(total))};
+      use[1] = {Format("{:>9} / {}", Gibibytes(used), Gibibytes(total))};
     }
     if (const auto& percent = device.duty_cycle_percent)
-      row[3] = {Format("{} {:6.2f}%", Bar(*percent / 100, cells), *percent),
+      use[2] = {Format("{} {:6.2f}%", Bar(*percent / 100, cells), *percent),
                 Ink::kGreen};
+    rows[i].insert(rows[i].end(), use.begin(), use.end());
   }
-  if (!rows.empty())
-    page.Table({"Device", "Memory", "", "Duty cycle"}, std::move(rows));
+  headers.insert(headers.end(), {"Memory", "", "Duty cycle"});
+  page.Table(headers, std::move(rows));
+}
+
+// With no job to report its usage, the catalogue gives the size.
+void DrawMemory(const Tpu& tpu, Page& page) {
+  const Generation* generation = GenerationNamed(tpu.generation.value_or(""));
+  if (!tpu.usage.empty() || generation == nullptr ||
+      !generation->chip.hbm_bytes)
+    return;
+  const double each = static_cast<double>(*generation->chip.hbm_bytes) /
+                      static_cast<double>(1 << 30);
+  std::string text = Format("{:.0f} GiB on each chip", each);
+  if (tpu.chips.size() > 1)
+    text += Format(", {:.0f} GiB on this host",
+                   each * static_cast<double>(tpu.chips.size()));
+  if (tpu.slice.chips > std::ssize(tpu.chips))
+    text += Format(", {:.0f} GiB in the slice", each * *tpu.slice.chips);
+  page.Fact("Memory", text);
+}
+
+void DrawRemoteAccess(const Tpu& tpu, Page& page) {
+  if (tpu.architecture == Architecture::kTpuNode)
+    page.Fact("TPU Node",
+              "the older kind of TPU: programs run elsewhere, and reach it "
+              "over the network");
+  if (tpu.architecture == Architecture::kPathways)
+    page.Fact("Pathways",
+              "one JAX program here drives every chip, once it has called "
+              "pathwaysutils.initialize()");
+  if (tpu.ssh_command)
+    page.ShellLine({"Log in with", Ink::kDim}, *tpu.ssh_command, kValueColumn);
 }
 
 void DrawJob(const Tpu& tpu, Page& page) {
@@ -73,6 +141,9 @@ void DrawJob(const Tpu& tpu, Page& page) {
                      tpu.narrowed_by ? ", as set by " + *tpu.narrowed_by : ""));
   }
   if (tpu.workers.size() > 1) page.Fact("Workers", JoinSome(tpu.workers, 4));
+  if (tpu.placement && tpu.slice.hosts > 1)
+    page.Fact("Place", Format("host {} in the picture of `tpu-info topology`",
+                              tpu.placement->host));
   if (tpu.num_slices > 1)
     page.Fact("Multislice",
               Format("slice {} of {}", tpu.slice_id, tpu.num_slices));
@@ -89,36 +160,34 @@ void DrawJob(const Tpu& tpu, Page& page) {
 }
 
 void DrawTensorFlowNames(const Tpu& tpu, Page& page) {
-  if (!tpu.master) return;
+  if (!tpu.master || tpu.architecture == Architecture::kPathways) return;
   page.Fact("TensorFlow",
             tpu.master->empty()
-                ? R"(connect with tpu="local"; there is no /job:worker)"
+                ? R"(connect with tpu="local"; JAX and PyTorch need no address)"
                 : "connect to " + *tpu.master);
   if (!tpu.logical_devices.empty())
     page.Fact("  devices", FirstToLast(tpu.logical_devices));
   if (!tpu.gcs_devices.empty())
-    page.Fact("  GCS login", FirstToLast(tpu.gcs_devices));
+    page.Fact("  gs:// login", "on " + FirstToLast(tpu.gcs_devices));
 }
 
 void DrawTpu(const Tpu& tpu, const std::vector<MetricTable>& latencies,
              Page& page) {
-  if (tpu.simulated)
-    page.Paragraph("SIMULATED: a made-up host, not this machine", Ink::kYellow);
-  page.Paragraph(Headline(tpu), Ink::kBold);
-  if (const std::string place = Whereabouts(tpu); !place.empty())
-    page.Paragraph(place, Ink::kDim);
-  page.Gap();
+  DrawHeading(tpu, page);
   if (tpu.architecture == Architecture::kNone) {
     DrawNoTpuAdvice(tpu, page);
   } else {
     DrawChips(tpu, page);
-    DrawUsage(tpu.usage, page);
+    DrawUsage(tpu, page);
     Draw(latencies, page);
     page.Gap();
+    DrawRemoteAccess(tpu, page);
+    DrawMemory(tpu, page);
     DrawJob(tpu, page);
     DrawTensorFlowNames(tpu, page);
   }
   Draw(tpu.host_groups, page);
+  Draw(tpu.host_summaries, page);
   Draw(tpu.findings, page);
   page.Gap();
   page.Picture([&] {
@@ -129,15 +198,27 @@ void DrawTpu(const Tpu& tpu, const std::vector<MetricTable>& latencies,
 
 }  // namespace
 
+void DrawHeading(const Tpu& tpu, Page& page) {
+  if (tpu.simulated)
+    page.Paragraph("SIMULATED: a made-up host, not this machine", Ink::kYellow);
+  page.Paragraph(Headline(tpu), Ink::kBold);
+  if (const std::string place = Whereabouts(tpu); !place.empty())
+    page.Paragraph(place, Ink::kDim);
+  page.Gap();
+}
+
 void DrawNoTpuAdvice(const Tpu& tpu, Page& page) {
   const std::optional<Platform> platform = HostOf(tpu).platform;
   if (IsHostedNotebook(platform))
     page.Fact("To get one", HowToGetATpu(platform), Ink::kYellow);
-  page.Fact("Looked at",
-            "the PCI bus, KUBE_GOOGLE_CLOUD_TPU_ENDPOINTS, TPU_NAME, "
-            "TPU_CONFIG, COLAB_TPU_ADDR and XRT_TPU_CONFIG");
+  page.Fact(
+      "Looked at",
+      "the PCI bus, and the variables that name a remote TPU: TPU_NAME, "
+      "TPU_CONFIG, "
+      "KUBE_GOOGLE_CLOUD_TPU_ENDPOINTS, COLAB_TPU_ADDR and XRT_TPU_CONFIG");
   page.Fact("Try", "tpu-info --simulate v5e-16", Ink::kCyan);
   page.Fact("", "tpu-info topology v5p-128", Ink::kCyan);
+  page.Fact("", "tpu-info list", Ink::kCyan);
   page.Fact("", "tpu-info --tpu NAME --zone ZONE", Ink::kCyan);
   page.Gap();
 }
@@ -149,7 +230,15 @@ void Draw(const Snapshot& snapshot, Page& page) {
 }
 
 std::string TextFrame(const Frame& frame) {
-  return ToText(frame.snapshot, frame.style);
+  TextPage page(frame.style);
+  if (!frame.fields.empty()) {
+    Draw(std::vector{frame.Devices()}, page);
+  } else if (frame.history != nullptr && !frame.snapshot.tpu.chips.empty()) {
+    DrawLive(frame.snapshot, *frame.history, page);
+  } else {
+    Draw(frame.snapshot, page);
+  }
+  return std::move(page).Text();
 }
 
 }  // namespace tpuresolve::inline v1

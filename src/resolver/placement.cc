@@ -50,7 +50,7 @@ std::vector<Strings> DevicesByJob(const Strings& devices,
 Strings DevicesAtPort(const Host& host, int port, size_t count, bool alone) {
   Strings devices = NodeOfEachDevice(host);
   if (alone && count == devices.size()) return devices;
-  const std::vector<Strings> jobs = DevicesByJob(devices, *host.occupancy);
+  std::vector<Strings> jobs = DevicesByJob(devices, *host.occupancy);
   if (alone && jobs.size() == 1 && jobs.front().size() == count)
     return jobs.front();
   // The port counts chips, unless the job has only a part of one.
@@ -58,10 +58,17 @@ Strings DevicesAtPort(const Host& host, int port, size_t count, bool alone) {
   const size_t first = static_cast<size_t>(port - kDefaultMetricsPort) *
                        (count < per_chip ? 1 : per_chip);
   if (port < kDefaultMetricsPort || first >= devices.size()) return {};
-  for (const Strings& job : jobs) {
-    if (job.front() == devices[first] && job.size() == count) return job;
-  }
-  return {};
+  // Some launchers count chips in the order of their device files instead.
+  Strings numbered = devices;
+  if (host.generation->pci_functions == 1)
+    std::ranges::sort(numbered, {}, [](const std::string& node) {
+      return std::pair(node.size(), node);
+    });
+  std::erase_if(jobs, [&](const Strings& job) {
+    return job.size() != count ||
+           (job.front() != devices[first] && job.front() != numbered[first]);
+  });
+  return jobs.size() == 1 ? jobs.front() : Strings();
 }
 
 // A process's environment may hold anything, so only well-formed bounds stay.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -10,77 +11,50 @@
 
 #include "base/findings.h"
 #include "base/format.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "doctor/checks.h"
-#include "resolver/host_report.h"
+#include "survey/digest.h"
 #include "tpuresolve/survey.h"
 
 namespace tpuresolve::inline v1 {
+
 namespace {
 
-using Traits = std::map<std::string, std::string>;
+using Digests = std::vector<HostDigest>;
 
-std::string NumberOrUnknown(const std::optional<int>& number) {
-  return number ? std::to_string(*number) : "unknown";
-}
+// The groups name every host, so a message need not.
+constexpr size_t kMostNamed = 16;
 
 // The packages whose absence is a trait. Nullopt unless every host has looked.
-using Packages = std::optional<std::set<std::string>>;
-
-Packages ComparablePackages(const std::vector<HostReport>& reports) {
+std::optional<std::set<std::string>> ComparablePackages(const Digests& hosts) {
   std::set<std::string> names;
-  for (const HostReport& report : reports) {
-    if (report.tpu.local && !WasChecked(report.tpu, "packages"))
-      return std::nullopt;
-    for (const auto& [name, version] : report.tpu.packages) {
+  for (const HostDigest& host : hosts) {
+    if (!host.packages) return std::nullopt;
+    for (const auto& [name, version] : *host.packages) {
       if (IsTpuPackage(name)) names.insert(name);
     }
   }
   return names;
 }
 
-// A plain report has the holders, but no finding about them.
-Findings ProblemsOf(const Tpu& tpu) {
-  Findings problems = tpu.findings;
-  std::erase_if(problems, [](const Finding& finding) {
-    return finding.severity == Severity::kInfo;
-  });
-  if (!WasChecked(tpu, "devices") && !HasFinding(problems, "tpu-busy"))
-    std::ranges::move(BusyFindings(HostOf(tpu), ""),
-                      std::back_inserter(problems));
-  return problems;
-}
-
-Traits TraitsOf(const Tpu& tpu, const Packages& packages) {
-  std::set<std::string> codes;
-  for (const Finding& problem : ProblemsOf(tpu)) codes.insert(problem.code);
-  Traits traits = {{"problems", codes.empty()
-                                    ? "none"
-                                    : Join({codes.begin(), codes.end()})}};
-  if (tpu.architecture == Architecture::kNone) {
-    traits["type"] = codes.empty() ? "no TPU" : "unknown";
-    return traits;
-  }
-  traits.insert({{"type", tpu.accelerator_type.value_or("unknown")},
-                 {"topology", tpu.topology.value_or("unknown")},
-                 {"chips", NumberOrUnknown(tpu.host.chips)},
-                 {"accelerators", NumberOrUnknown(tpu.num_accelerators)}});
-  if (!packages) return traits;
-  traits.insert(tpu.packages.begin(), tpu.packages.end());
-  for (const std::string& name : *packages)
-    traits.emplace(name, "not installed");
-  return traits;
-}
-
-std::vector<HostGroup> GroupHosts(const std::vector<HostReport>& reports) {
-  const Packages packages = ComparablePackages(reports);
+// Of the hosts that sent a report, or of those that did not.
+std::vector<HostGroup> GroupHosts(const Digests& hosts, bool failures) {
+  const auto packages = ComparablePackages(hosts);
   std::map<Traits, size_t> positions;
   std::vector<HostGroup> groups;
-  for (const HostReport& report : reports) {
+  for (const HostDigest& host : hosts) {
+    if (host.is_failure != failures) continue;
+    Traits traits = host.traits;
+    if (packages && host.has_tpu) {
+      traits.insert(host.packages->begin(), host.packages->end());
+      for (const std::string& name : *packages)
+        traits.emplace(name, "not installed");
+    }
     const auto [entry, is_new] =
-        positions.try_emplace(TraitsOf(report.tpu, packages), groups.size());
+        positions.try_emplace(std::move(traits), groups.size());
     if (is_new) groups.push_back({.traits = entry->first});
-    groups[entry->second].hosts.push_back(report.host);
+    groups[entry->second].hosts.push_back(host.summary.host);
   }
   // Of equal groups, a healthy one is the norm.
   std::ranges::stable_sort(groups, std::greater(), [](const HostGroup& group) {
@@ -99,75 +73,189 @@ void ReportOddGroups(Comparison& comparison) {
         differences.push_back(
             Format("{}: {} (others: {})", trait, value, common->second));
     }
-    comparison.findings.push_back(
-        MakeFinding("worker-differs",
-                    Format("{}: {}.", Join(comparison.groups[i].hosts),
-                           Join(differences, "; ")),
-                    Advice("Give every worker the same packages and settings; "
-                           "`tpu-info doctor` there tells more.")));
+    comparison.findings.push_back(MakeFinding(
+        "worker-differs",
+        Format("{}: {}.", JoinSome(comparison.groups[i].hosts, kMostNamed),
+               Join(differences, "; ")),
+        Advice("Give every worker the same packages and settings; "
+               "`tpu-info doctor` there tells more.")));
   }
 }
 
-// One finding per code, with the first host's evidence and fix.
-void ReportProblems(const std::vector<HostReport>& reports,
-                    Findings& findings) {
-  std::map<std::string, std::pair<Finding, Strings>> by_code;
-  for (const HostReport& report : reports) {
-    for (const Finding& problem : ProblemsOf(report.tpu)) {
-      Strings& hosts = by_code.try_emplace(problem.code, problem, Strings())
-                           .first->second.second;
-      if (hosts.empty() || hosts.back() != report.host)
-        hosts.push_back(report.host);
+// Pasted on the wrong machine, `kill PID` would end another process. So the
+// command of another host is given only inside a sentence.
+Fix FixElsewhere(const Finding& finding, const HostSummary& host,
+                 bool on_others_too) {
+  const std::string where =
+      host.hostname && host.hostname != host.host
+          ? Format("{} (host name {})", host.host, *host.hostname)
+          : host.host;
+  std::string note =
+      finding.command ? Format("On {}, run `{}`. {}", where, *finding.command,
+                               finding.note.value_or(""))
+                      : Format("On {}: {}", where,
+                               finding.fix.value_or("Run `tpu-info doctor`."));
+  note = std::string(Trim(note));
+  if (on_others_too && finding.command)
+    note += " On each of the others, `tpu-info doctor` gives its own fix.";
+  return Advice(note);
+}
+
+// One finding per code, with the first host's evidence and fix. Reports that
+// did not come are told apart by their cause.
+void ReportProblems(const Digests& hosts, Findings& findings) {
+  struct Problem {
+    const Finding* finding = nullptr;
+    const HostDigest* first = nullptr;
+    Strings hosts{};
+  };
+  std::map<std::pair<std::string, std::string>, Problem> problems;
+  for (const HostDigest& host : hosts) {
+    for (const Finding& finding : host.problems) {
+      Strings& names =
+          problems
+              .try_emplace(
+                  {finding.code, host.is_failure && Is(finding, "report-failed")
+                                     ? finding.message
+                                     : ""},
+                  Problem{&finding, &host})
+              .first->second.hosts;
+      if (names.empty() || names.back() != host.summary.host)
+        names.push_back(host.summary.host);
     }
   }
-  for (auto& [code, entry] : by_code) {
-    auto& [finding, hosts] = entry;
+  for (const auto& [kind, problem] : problems) {
+    Finding& finding = findings.emplace_back(*problem.finding);
+    const bool several = problem.hosts.size() > 1;
     finding.message =
-        Format("On {}{}: {}", Join(hosts),
-               hosts.size() > 1 ? ", as on the first" : "", finding.message);
-    findings.push_back(std::move(finding));
+        Format("On {}{}: {}", JoinSome(problem.hosts, kMostNamed),
+               several && kind.second.empty() ? ", as on the first" : "",
+               finding.message);
+    if (!problem.first->is_failure)
+      SetFix(finding, FixElsewhere(finding, problem.first->summary, several));
   }
 }
 
-void ReportWorkerIds(const std::vector<HostReport>& reports,
-                     Findings& findings) {
+void ReportDuplicateIds(const Digests& hosts, Findings& findings) {
   std::map<std::tuple<int, int, int>, Strings> claims;
-  std::optional<int> expected;
-  for (const auto& [host, tpu] : reports) {
-    // Containers of one host share a worker id, and differ in rank.
-    if (tpu.worker_id)
-      claims[{tpu.slice_id, *tpu.worker_id,
-              tpu.process_hosts.empty() ? 0 : tpu.launch.rank.value_or(0)}]
-          .push_back(host);
-    if (!expected) expected = tpu.slice.hosts;
+  for (const HostDigest& host : hosts) {
+    if (const HostSummary& summary = host.summary; summary.worker_id)
+      claims[{summary.slice_id, *summary.worker_id, host.rank}].push_back(
+          summary.host);
   }
-  for (const auto& [place, hosts] : claims) {
-    // Single hosts that are compared with each other are all worker 0.
-    if (hosts.size() < 2 || expected == 1) continue;
-    findings.push_back(
-        MakeFinding("env-inconsistent",
-                    Format("{} each claim worker id {}: a duplicate worker id.",
-                           Join(hosts, " and "), std::get<1>(place)),
-                    Advice("Give each host its own TPU_WORKER_ID, or unset it "
-                           "so that the metadata decides.")));
+  for (const auto& [place, names] : claims) {
+    if (names.size() < 2) continue;
+    findings.push_back(MakeFinding(
+        "env-inconsistent",
+        Format("{} each claim worker id {}: a duplicate worker id.",
+               names.size() == 2 ? Join(names, " and ")
+                                 : JoinSome(names, kMostNamed),
+               std::get<1>(place)),
+        Advice("Give each host its own TPU_WORKER_ID, or unset it so that the "
+               "metadata decides.")));
   }
-  if (expected > std::ssize(reports)) {
-    findings.push_back(
-        MakeFinding("reports-missing",
-                    Format("The slice has {} hosts, and only {} were compared.",
-                           *expected, reports.size())));
+}
+
+void ReportMissingHosts(const Digests& hosts, const HostDigest& sample,
+                        Findings& findings) {
+  const int64_t expected = int64_t{*sample.job_hosts} * sample.num_slices;
+  if (expected <= std::ssize(hosts)) return;
+  std::string message =
+      Format("The job has {} hosts, and only {} {} compared.", expected,
+             hosts.size(), hosts.size() == 1 ? "was" : "were");
+  if (sample.spans_slice && sample.num_slices == 1 &&
+      sample.summary.worker_id && expected <= kMaxWorkers) {
+    std::set<std::optional<int>> seen;
+    for (const HostDigest& host : hosts) seen.insert(host.summary.worker_id);
+    Strings missing;
+    for (int id = 0; id < expected; ++id) {
+      if (!seen.contains(id)) missing.push_back(std::to_string(id));
+    }
+    message += Format(" No report is from worker {}.", JoinSome(missing));
   }
+  findings.push_back(MakeFinding("reports-missing", message));
+}
+
+// Hosts that run jobs of their own may all take themselves for host 0.
+void ForgetSharedPlaces(std::vector<HostSummary>& hosts) {
+  std::map<std::pair<int, int>, std::set<std::optional<int>>> workers;
+  for (const HostSummary& host : hosts) {
+    if (host.placement)
+      workers[{host.slice_id, host.placement->host}].insert(host.worker_id);
+  }
+  for (HostSummary& host : hosts) {
+    if (host.placement &&
+        workers[{host.slice_id, host.placement->host}].size() > 1)
+      host.placement.reset();
+  }
+}
+
+// The hosts of one job compute in step. Idle is under a tenth of what the
+// working ones do, where at least half of the hosts work.
+void ReportIdleHosts(const Digests& hosts, Comparison& comparison) {
+  constexpr double kWorkingPercent = 20;
+  std::vector<double> working;
+  size_t known = 0;
+  for (const HostDigest& host : hosts) {
+    const std::optional<double>& percent = host.summary.duty_cycle_percent;
+    if (percent || host.is_free) ++known;
+    if (percent >= kWorkingPercent) working.push_back(*percent);
+  }
+  if (working.empty() || 2 * working.size() < known) return;
+  std::ranges::sort(working);
+  const double usual = working[working.size() / 2];
+  Strings idle;
+  for (size_t i = 0; i < hosts.size(); ++i) {
+    HostSummary& host = comparison.hosts[i];
+    const std::optional<double>& percent = host.duty_cycle_percent;
+    host.idle = percent ? *percent < usual / 10 : hosts[i].is_free;
+    if (host.idle)
+      idle.push_back(Format("{} ({})", host.host,
+                            percent ? Format("{:.1f}%", *percent) : "no job"));
+  }
+  if (idle.empty()) return;
+  comparison.findings.push_back(MakeFinding(
+      "worker-idle",
+      Format("{} {} idle, while {} at a duty cycle of about {:.0f}%.",
+             JoinSome(idle, kMostNamed), idle.size() == 1 ? "is" : "are",
+             working.size() == 1 ? "another host works"
+                                 : Format("{} hosts work", working.size()),
+             usual),
+      Advice("The others may be waiting for it: read the job's log there. If "
+             "the reports were taken at different times, take them again.")));
 }
 
 }  // namespace
 
-Comparison Compare(const std::vector<HostReport>& reports) {
-  Comparison comparison{.groups = GroupHosts(reports)};
+Comparison CompareDigests(const Digests& hosts) {
+  Comparison comparison{.groups = GroupHosts(hosts, false)};
   ReportOddGroups(comparison);
-  ReportProblems(reports, comparison.findings);
-  ReportWorkerIds(reports, comparison.findings);
+  for (HostGroup& group : GroupHosts(hosts, true))
+    comparison.groups.push_back(std::move(group));
+  for (const HostDigest& host : hosts) comparison.hosts.push_back(host.summary);
+  ReportProblems(hosts, comparison.findings);
+  const auto sample = std::ranges::find_if(
+      hosts, [](const HostDigest& host) { return host.job_hosts.has_value(); });
+  const bool size_known = sample != hosts.end();
+  // Single hosts that are compared with each other are all worker 0, and run
+  // different jobs.
+  if (!size_known || sample->job_hosts != 1)
+    ReportDuplicateIds(hosts, comparison.findings);
+  if (size_known) ReportMissingHosts(hosts, *sample, comparison.findings);
+  if (size_known && (sample->job_hosts > 1 || sample->num_slices > 1)) {
+    ForgetSharedPlaces(comparison.hosts);
+    ReportIdleHosts(hosts, comparison);
+  }
   SortFindings(comparison.findings);
   return comparison;
+}
+
+Comparison Compare(const std::vector<HostReport>& reports) {
+  Digests hosts;
+  hosts.reserve(reports.size());
+  for (const HostReport& report : reports)
+    hosts.push_back(DigestOf(report.host, report.tpu));
+  return CompareDigests(hosts);
 }
 
 }  // namespace tpuresolve::inline v1

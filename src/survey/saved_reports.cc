@@ -1,62 +1,138 @@
 #include "survey/saved_reports.h"
 
 #include <cstddef>
-#include <memory>
+#include <map>
+#include <span>
 #include <string>
-#include <string_view>
 #include <utility>
-#include <vector>
 
 #include "base/findings.h"
-#include "base/json.h"
 #include "base/limits.h"
 #include "base/status.h"
-#include "tpuresolve/report.h"
-#include "tpuresolve/survey.h"
+#include "survey/report_scanner.h"
+#include "system/chunks.h"
 
 namespace tpuresolve::inline v1 {
 
+namespace {
+
+Tpu FailedReport(const absl::Status& why) {
+  return {.findings = {MakeFinding(
+              "report-failed",
+              Format("Its output {}{}", Message(why),
+                     Message(why).ends_with('.') ? "" : "."),
+              Advice("Run `tpu-info doctor --json` on that host again, and "
+                     "save all that it prints."))}};
+}
+
+absl::Status NoReport(bool is_blank) {
+  return Invalid("{}", is_blank ? "is empty"
+                                : "holds no report from `tpu-info doctor "
+                                  "--json`");
+}
+
+// kubectl writes "[pod/NAME/CONTAINER]".
+std::string PodOf(std::string_view prefix) {
+  if (!prefix.starts_with("[pod/")) return "";
+  return std::string(Cut(Cut(prefix, "/").second, "/").first);
+}
+
+// Each report's own name where no other in the file has it, or else FILE#N.
+Strings LabelsOf(const std::string& file, Strings names) {
+  std::map<std::string, int> uses;
+  for (const std::string& name : names) ++uses[name];
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty() || uses[names[i]] > 1)
+      names[i] = Format("{}#{}", file, i + 1);
+  }
+  return names.size() == 1 ? Strings{file} : names;
+}
+
+class ReportReader {
+ public:
+  explicit ReportReader(const std::function<void(Tpu)>& take) : take_(take) {}
+
+  absl::Status Read(const std::string& path, const Options& options) {
+    file_ = path == "-" ? "stdin" : path;
+    ReportScanner scanner(
+        [&](absl::StatusOr<Tpu> report, std::string_view prefix) {
+          Take(std::move(report), PodOf(prefix));
+        });
+    bool is_blank = true;
+    absl::Status unreadable;
+    const absl::Status status =
+        ReadInChunks(path, options, [&](std::span<char> chunk) {
+          const std::string_view text(chunk.data(), chunk.size());
+          is_blank = is_blank && Trim(text).empty();
+          unreadable = scanner.Feed(text);
+          return IsFull()
+                     ? Invalid("is past the limit of {} reports", kMaxWorkers)
+                     : unreadable;
+        });
+    if (status != unreadable) return About("The file " + file_, status);
+    if (unreadable.ok()) scanner.Finish();
+    if (!unreadable.ok() || names_.empty())
+      Take(unreadable.ok() ? NoReport(is_blank) : unreadable, "");
+    for (std::string& label : LabelsOf(file_, std::exchange(names_, {})))
+      labels_.push_back(std::move(label));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Strings> Labels() && {
+    if (!has_report_) RETURN_IF_ERROR(first_failure_);
+    return std::move(labels_);
+  }
+
+ private:
+  bool IsFull() const { return labels_.size() + names_.size() > kMaxWorkers; }
+
+  void Take(absl::StatusOr<Tpu> report, const std::string& pod) {
+    if (IsFull()) return;
+    has_report_ =
+        has_report_ || report.ok() || absl::IsAborted(report.status());
+    if (!report.ok()) {
+      first_failure_.Update(About("The file " + file_, report.status()));
+      report = FailedReport(report.status());
+    }
+    names_.push_back(pod.empty() ? report->hostname.value_or("") : pod);
+    take_(*std::move(report));
+  }
+
+  const std::function<void(Tpu)>& take_;
+  std::string file_;
+  Strings names_;  // Of this file's reports.
+  Strings labels_;
+  bool has_report_ = false;
+  absl::Status first_failure_;
+};
+
+}  // namespace
+
 absl::StatusOr<std::vector<Tpu>> ExtractReports(std::string_view text) {
   std::vector<Tpu> reports;
-  for (text = Trim(text); !text.empty(); text = Trim(text)) {
-    if (!text.starts_with('{')) {
-      text = Cut(text, "\n").second;
-      continue;
-    }
-    const size_t length = JsonValueLength(text);
-    absl::StatusOr<Tpu> report = TpuFromJson(text.substr(0, length));
-    if (absl::IsAborted(report.status())) {
-      report =
-          Tpu{.findings = {MakeFinding(
-                  "report-failed", "Its output " + Message(report.status()),
-                  {"tpu-info doctor", "Run it on that host."})}};
-    }
-    ASSIGN_OR_RETURN(reports.emplace_back(), std::move(report));
-    if (reports.size() > kMaxWorkers)
-      return Invalid("is past the limit of {} reports", kMaxWorkers);
-    text.remove_prefix(length);
-  }
-  if (reports.empty())
-    return Invalid(
-        "holds no report in UTF-8 JSON; save one with `tpu-info doctor "
-        "--json`");
+  absl::Status problem;
+  ReportScanner scanner([&](absl::StatusOr<Tpu> report, std::string_view) {
+    if (absl::IsAborted(report.status()))
+      report = FailedReport(report.status());
+    if (reports.size() >= kMaxWorkers)
+      report = Invalid("is past the limit of {} reports", kMaxWorkers);
+    problem.Update(report.status());
+    if (report.ok()) reports.push_back(*std::move(report));
+  });
+  RETURN_IF_ERROR(scanner.Feed(text));
+  scanner.Finish();
+  RETURN_IF_ERROR(problem);
+  if (reports.empty()) return NoReport(Trim(text).empty());
   return reports;
 }
 
-absl::StatusOr<std::vector<HostReport>> ReadReports(System& system,
-                                                    const Strings& files) {
-  std::vector<HostReport> reports;
-  for (const std::string& file : files) {
-    const auto text = system.ReadFile(file, {});
-    auto found = text.ok() ? ExtractReports(*text) : text.status();
-    if (!found.ok()) return About("The file " + file, found.status());
-    for (size_t i = 0; i < found->size(); ++i) {
-      reports.push_back(
-          {found->size() == 1 ? file : Format("{}#{}", file, i + 1),
-           std::move((*found)[i])});
-    }
-  }
-  return reports;
+absl::StatusOr<Strings> ReadReports(const Strings& files,
+                                    const Options& options,
+                                    const std::function<void(Tpu)>& take) {
+  ReportReader reader(take);
+  for (const std::string& file : files)
+    RETURN_IF_ERROR(reader.Read(file, options));
+  return std::move(reader).Labels();
 }
 
 }  // namespace tpuresolve::inline v1

@@ -1,21 +1,28 @@
+// Reports that were saved to files, or printed by another host.
+
 #ifndef TPURESOLVE_SURVEY_SAVED_REPORTS_H_
 #define TPURESOLVE_SURVEY_SAVED_REPORTS_H_
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "system/system.h"
-#include "tpuresolve/survey.h"
+#include "base/text.h"
+#include "tpuresolve/options.h"
+#include "tpuresolve/tpu.h"
 
 namespace tpuresolve::inline v1 {
 
-// The reports in `text`, between which ssh, gcloud or kubectl may have printed
-// lines of their own. A failed run becomes a report with that one finding.
+// The reports in `text`, or why the first bad one cannot be read. A failed run
+// becomes a report with that one finding.
 absl::StatusOr<std::vector<Tpu>> ExtractReports(std::string_view text);
 
-absl::StatusOr<std::vector<HostReport>> ReadReports(System& system,
-                                                    const Strings& files);
+// Hands over the reports of `files` one at a time, and returns their labels.
+// One that cannot be read becomes a report with that one finding.
+absl::StatusOr<Strings> ReadReports(const Strings& files,
+                                    const Options& options,
+                                    const std::function<void(Tpu)>& take);
 
 }  // namespace tpuresolve::inline v1
 

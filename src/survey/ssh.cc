@@ -8,6 +8,7 @@
 
 #include "base/findings.h"
 #include "base/status.h"
+#include "survey/digest.h"
 #include "survey/saved_reports.h"
 
 namespace tpuresolve::inline v1 {
@@ -49,14 +50,15 @@ Tpu ReportOverSsh(const std::string& host,
   }
   const bool not_installed =
       result.ok() && result->exit_status == kCommandNotFound;
-  return {.findings = {
-              not_installed
-                  ? MakeFinding("report-failed", cause + ".",
-                                Advice("Install tpuresolve on every worker, or "
-                                       "name its path with --remote-command."))
-                  : MakeFinding("worker-unreachable", cause + ".",
-                                {Format("ssh {} true", ShellQuote(host)),
-                                 "This must work without a prompt."})}};
+  return {
+      .findings = {
+          not_installed
+              ? MakeFinding("report-failed", cause + ".",
+                            Advice("Install tpuresolve on every worker, or "
+                                   "name its path with --remote-command."))
+              : MakeFinding("worker-unreachable", cause + ".",
+                            {Format("ssh {} true", ShellQuote(host)),
+                             "Run it here: it must work without a prompt."})}};
 }
 
 }  // namespace
@@ -75,10 +77,11 @@ absl::StatusOr<Comparison> CompareOverSsh(const Session& session,
       session.system.Run(commands, {timeout, ssh.parallelism, ssh.progress});
   if (absl::IsNotFound(results.front().status()))
     return About(ssh.ssh.front(), results.front().status());
-  std::vector<HostReport> reports;
+  std::vector<HostDigest> digests;
+  digests.reserve(results.size());
   for (size_t i = 0; i < results.size(); ++i)
-    reports.push_back({hosts[i], ReportOverSsh(hosts[i], results[i])});
-  return Compare(reports);
+    digests.push_back(DigestOf(hosts[i], ReportOverSsh(hosts[i], results[i])));
+  return CompareDigests(digests);
 }
 
 }  // namespace tpuresolve::inline v1

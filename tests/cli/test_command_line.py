@@ -29,6 +29,18 @@ from support import TPU_INFO
         ("env --chips 0,x", "chip numbers"),
         ("env --simulate v4-8 --chips 1,2", "0,1 | 2,3"),
         ("compare", "FILE"),
+        ("docter --slice", 'no subcommand "docter". Did you mean doctor?'),
+        ("v5p-128", "`tpu-info topology v5p-128`"),
+        ("--doctor", "Did you mean `tpu-info doctor`?"),
+        ("--slice", "must come after `tpu-info doctor`"),
+        ("--straeming", "Did you mean --streaming?"),
+        ("wait --untl free", "no flag --untl. Did you mean --until? See `tpu-info wait --help`"),
+        ("doctor --str", "no flag --str. Did you mean --strict?"),
+        ("doctor now", 'no use for "now"'),
+        ("--query hbm_used", "Did you mean hbm_used_bytes?"),
+        ("--query ,", "No field"),
+        ("--query chip --metric hbm_usage", "Choose one"),
+        ("--format xml", "prometheus"),
     ],
 )
 def test_bad_usage_exits_2_and_says_why(make_host, line, words):

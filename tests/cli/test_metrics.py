@@ -179,3 +179,38 @@ def test_tensorcore_utilization_is_read_in_a_child_and_only_on_request(host, dat
         assert [row["value"] for row in table["rows"]] == expected
     else:
         assert expected in table["unavailable"]
+
+
+def checkpoint_sizes(closing, page):
+    server = closing(HttpServer(lambda _: (200, page)))
+    return {"env": {"ORBAX_PROMETHEUS_PORT": str(server.port)}}
+
+
+def test_a_checkpoint_past_the_last_bucket_is_not_shown_as_that_bucket(host, closing):
+    lines = ['bucket{le="10.0"} 0', 'bucket{le="+Inf"} 1', "count 1", "sum 260"]
+    port = checkpoint_sizes(closing, "".join(f"jax_orbax_write_gbytes_{each}\n" for each in lines))
+    assert rows(host, "orbax_write_size", **port) == [
+        {"count": 1, "mean": 260, "p5": None, "p50": None, "p95": None, "p99": None, "above": 10}
+    ]
+    text = host.tpu_info("--metric", "orbax_write_size", **port).stdout
+    assert "1      260.00 GiB  >10.00 GiB  >10.00 GiB" in text
+
+
+def test_a_latency_in_the_overflow_bucket_is_marked(host, closing):
+    closing(rpc.runtime({TRANSFERS: [rpc.labelled("buffer-size", "8MB+", counts=[0, 8, 0, 2])]}))
+    (row,) = rows(host, "buffer_transfer_latency")
+    assert (row["p50"], row["p90"], row["above"]) == (1.625, None, 4)
+
+
+def test_a_page_past_the_limit_is_refused_for_that_reason(host, closing):
+    port = checkpoint_sizes(closing, "#\n" * (9 << 20))
+    (table,) = host.report("--metric", "orbax_write_size", "--timeout", "60", **port)["metrics"]
+    assert table["unavailable"].endswith("limit of 16 MiB, so none of it was read.")
+
+
+def test_a_runtime_that_fails_beside_one_that_answers_is_told_of(host, closing):
+    closing(rpc.runtime(rpc.usage([0])))
+    closing(rpc.RpcServer("another.Service", {}, "127.0.0.1:8432"))
+    report = host.report()
+    assert len(report["usage"]) == 1
+    assert "port 8432" in report["findings"][-1]["message"]

@@ -100,6 +100,7 @@ def test_ssh_finds_the_odd_hosts(make_host, tmp_path):
     assert "127.0.1.4: libtpu: 0.0.17 (others: 0.0.23)" in found["worker-differs"]
     assert found["chip-count-mismatch"].startswith("On 127.0.1.5:")
     assert found["env-inconsistent"].startswith("127.0.1.2 and 127.0.1.6 each claim worker id 1")
+    assert [host["worker_id"] for host in report["host_summaries"]] == [0, 1, 2, 3, 4, 1, 6, None]
     assert "127.0.1.8" in found["worker-unreachable"]
     assert "Connection refused" in found["worker-unreachable"]
 
@@ -112,8 +113,26 @@ def test_compare_reads_saved_reports(make_host, tmp_path):
             host.hold()
         files.append(tmp_path / f"w{worker}.json")
         files[-1].write_text(host.run(TPU_INFO, "doctor", "--json").stdout)
-    assert host.tpu_info("compare", *files[:3]).stdout.startswith("All hosts agree")
+    assert host.tpu_info("compare", *files[:3]).stdout.startswith("3 hosts compared: no problems")
     assert messages(host.report("compare", *files, status=1))["tpu-busy"].startswith(
         f"On {files[3]}:"
     )
     assert "/absent" in host.error("compare", files[0], "/absent")["message"]
+
+
+def test_a_host_whose_output_cannot_be_read_has_that_finding_and_the_rest_are_compared(make_host):
+    host = make_host("v4", env=slice_variables("v4-32", HOSTS))
+    reports = [host.tpu_info("--json", env={"TPU_WORKER_ID": each}).stdout for each in "012"]
+    log = "".join(
+        f"[pod/run-{worker}/main] {line}\n"
+        for worker in (0, 1)
+        for line in reports[worker].splitlines()
+    )
+    (host.root / "w2").write_text(reports[2], encoding="utf-16")
+    host.write("w3", "")
+    comparison = host.report("compare", "-", "w2", "w3", input=log, cwd=host.root, status=1)
+    assert [group["hosts"] for group in comparison["groups"]] == [["run-0", "run-1"], ["w2", "w3"]]
+    wide, empty = (finding["message"] for finding in comparison["findings"])
+    assert wide.startswith("On w2: Its output is UTF-16")
+    assert empty == "On w3: Its output is empty."
+    assert "w3 is empty" in host.error("compare", "w3", cwd=host.root)["message"]

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import select
 import signal
 import struct
@@ -105,3 +106,40 @@ def test_frames_ends_a_stream(host):
 def test_waiting_shows_progress_on_a_terminal(host, closing):
     host.hold()
     assert "Waiting (" in closing(Terminal(host, "wait", "--until", "free")).read_through("train")
+
+
+def test_eight_chips_fit_a_small_window_a_wide_one_has_more_history_and_q_quits(make_host, closing):
+    host = make_host("v6e", chips=8, env=slice_variables("v6e-8"))
+    closing(rpc.runtime(rpc.usage(range(8), 16 * rpc.GIB)))
+    host.hold("a-very-long-name")
+    terminal = closing(Terminal(host, "--streaming", "--rate", "0.01", env={"NO_COLOR": "1"}))
+
+    def frame_with(part):
+        frames = (terminal.read_through("\x1b[J") for _ in range(200))
+        frame = next(each for each in frames if part in each)
+        return re.sub(r"\x1b\[[?\d]*\w|\r", "", frame).splitlines()
+
+    frame_with("▅" * 15)
+    terminal.resize(24, 80)
+    lines = frame_with(" " + "▅" * 9 + " ")
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+    assert sum("16.00 / 32.00" in line and "a-very" in line for line in lines) == 8
+    assert re.match(r"q quits\. Every [\d.]+ s\. [\d-]{10} [\d:]{8} UTC on ", lines[-1])
+    os.write(terminal.screen, b"xq")
+    terminal.read_through("\x1b[?1049l")
+    assert terminal.process.wait() == 0
+    assert termios.tcgetattr(terminal.screen)[3] & termios.ICANON
+
+
+def test_q_does_not_wait_for_the_next_frame(host, closing):
+    terminal = closing(Terminal(host, "--streaming", "--rate", "3600"))
+    terminal.read_through("\x1b[J")
+    os.write(terminal.screen, b"q")
+    terminal.read_through("\x1b[?1049l")
+    assert terminal.process.wait() == 0
+
+
+def test_a_terminal_gets_each_metric_s_unit_and_meaning(host, closing):
+    text = closing(Terminal(host, "--list_metrics", env={"NO_COLOR": "1"})).read_through("queued_")
+    assert re.search(r"orbax_write_size +GiB +The size of a saved checkpoint", text)

@@ -71,7 +71,22 @@ TEST_CASE("Prometheus text gives values and percentiles") {
   CHECK(TabulatePrometheus(spec,
                            "m_bucket{le=\"+Inf\"} 100\nm_bucket{le=\"10\"} "
                            "50\nm_bucket{le=\"20\"} 95\nm_count 100\n")
-            .rows == Rows{{MetricValue(), 1.0, 10.0, 20.0, 20.0}});
+            .rows == Rows{{MetricValue(), int64_t{100}, MetricValue(), 1.0,
+                           10.0, 20.0, MetricValue(), 20.0}});
+  CHECK(TabulatePrometheus(spec, "m{pid=\"1\"} 5\nm{pid=\"2\"} 6\n").rows[1] ==
+        Rows::value_type{MetricValue(), std::string("pid=2"), int64_t{6}});
+}
+
+TEST_CASE("A Prometheus page is never cut short in silence") {
+  const MetricSpec spec{.name = "n", .source = "m"};
+  std::string long_page;
+  for (size_t line = 0; line < kMaxValues + 5; ++line) long_page += "#\n";
+  CHECK(TabulatePrometheus(spec, long_page + "m 7\n").rows.size() == 1);
+  for (const char* page : {"m 12", "m_bucket{le=\"1\"} 5\n"}) {
+    const MetricTable table = TabulatePrometheus(spec, page);
+    CHECK(table.rows.empty());
+    CHECK(HasFinding(table.findings, "metrics-truncated"));
+  }
 }
 
 }  // namespace

@@ -1,0 +1,98 @@
+#include "survey/digest.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <set>
+
+#include "base/text.h"
+#include "doctor/checks.h"
+#include "resolver/host_report.h"
+
+namespace tpuresolve::inline v1 {
+
+namespace {
+
+std::string NumberOrUnknown(const std::optional<int>& number) {
+  return number ? std::to_string(*number) : "unknown";
+}
+
+// A plain report has the holders, but no finding about them.
+Findings ProblemsOf(const Tpu& tpu) {
+  Findings problems = tpu.findings;
+  std::erase_if(problems, [](const Finding& finding) {
+    return finding.severity == Severity::kInfo;
+  });
+  if (!WasChecked(tpu, "devices") && !HasFinding(problems, "tpu-busy"))
+    std::ranges::move(BusyFindings(HostOf(tpu), ""),
+                      std::back_inserter(problems));
+  return problems;
+}
+
+Traits TraitsOf(const Tpu& tpu, const Findings& problems) {
+  std::set<std::string> codes;
+  for (const Finding& problem : problems) codes.insert(problem.code);
+  Traits traits = {{"problems", codes.empty()
+                                    ? "none"
+                                    : Join({codes.begin(), codes.end()})}};
+  if (tpu.architecture == Architecture::kNone) {
+    traits["type"] = codes.empty() ? "no TPU" : "unknown";
+    return traits;
+  }
+  traits.insert({{"type", tpu.accelerator_type.value_or("unknown")},
+                 {"topology", tpu.topology.value_or("unknown")},
+                 {"chips", NumberOrUnknown(tpu.host.chips)},
+                 {"accelerators", NumberOrUnknown(tpu.num_accelerators)}});
+  return traits;
+}
+
+HostSummary SummaryOf(const std::string& label, const Tpu& tpu) {
+  HostSummary summary{.host = label,
+                      .hostname = tpu.hostname,
+                      .slice_id = tpu.slice_id,
+                      .worker_id = tpu.worker_id,
+                      .placement = tpu.placement};
+  double percents = 0;
+  int devices = 0;
+  for (const DeviceUsage& device : tpu.usage) {
+    percents += device.duty_cycle_percent.value_or(0);
+    devices += device.duty_cycle_percent ? 1 : 0;
+    int64_t sum = 0;
+    if (device.hbm_used_bytes &&
+        !__builtin_add_overflow(summary.hbm_used_bytes.value_or(0),
+                                *device.hbm_used_bytes, &sum))
+      summary.hbm_used_bytes = sum;
+  }
+  if (devices > 0) summary.duty_cycle_percent = percents / devices;
+  return summary;
+}
+
+}  // namespace
+
+HostDigest DigestOf(const std::string& label, const Tpu& tpu) {
+  HostDigest digest{.summary = SummaryOf(label, tpu),
+                    .problems = ProblemsOf(tpu),
+                    .has_tpu = tpu.architecture != Architecture::kNone,
+                    .job_hosts = tpu.slice.hosts,
+                    .num_slices = std::max(tpu.num_slices, 1)};
+  digest.traits = TraitsOf(tpu, digest.problems);
+  if (!tpu.local || WasChecked(tpu, "packages")) digest.packages = tpu.packages;
+  digest.is_failure =
+      !digest.has_tpu && (HasFinding(tpu.findings, "report-failed") ||
+                          HasFinding(tpu.findings, "worker-unreachable"));
+  digest.is_free = !tpu.chips.empty() &&
+                   std::ranges::all_of(tpu.chips, [](const Chip& chip) {
+                     return chip.busy == false;
+                   });
+  // Containers of one host share a worker id, and differ in rank.
+  if (!tpu.process_hosts.empty()) digest.rank = tpu.launch.rank.value_or(0);
+  if (const Strings& hosts = tpu.launch.hosts; !hosts.empty()) {
+    digest.job_hosts =
+        static_cast<int>(std::set(hosts.begin(), hosts.end()).size());
+  } else {
+    digest.spans_slice = true;
+  }
+  return digest;
+}
+
+}  // namespace tpuresolve::inline v1
