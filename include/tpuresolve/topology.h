@@ -95,7 +95,7 @@ struct Topology {
   std::optional<int> this_host{};
 };
 
-// `type` is any known spelling ("v5e-16", "V5LITEPOD-16", "v5p-4x4x8").
+// `type` is any known spelling ("v5e-16", "v5p-4x4x8", "tpuv6e:4x8").
 // `shape` picks another shape than the default. `chips_per_host` matters only
 // for eight-chip slices, which are one VM unless it is 4.
 absl::StatusOr<Topology> DescribeTopology(std::string_view type,
@@ -120,6 +120,29 @@ Device DeviceAt(const Topology& topology, int id);
 // A serialized tensorflow.tpu.TopologyProto. The layout is nominal: the real
 // assignment of devices to tasks comes from the runtime.
 std::string SerializeTopologyProto(const Topology& topology);
+
+// A slice, as a person or another tool names it.
+struct SliceRequest {
+  // A type, a Pathways or compile-only name, a machine type or, with `shape`, a
+  // generation, a GKE label or JAX's device kind. Empty for the TPU that is
+  // meant.
+  std::string type{};
+  std::string shape{};
+  bool twisted = false;  // A "_twisted" suffix says the same.
+  int slices = 0;  // Of the job; 0 for one, or for as many as this job has.
+};
+
+// With no type, this also looks for a running job, to set `this_host`.
+absl::StatusOr<Topology> FindTopology(const SliceRequest& request,
+                                      const Options& options = {});
+
+std::vector<Link> ListLinks(const Topology& topology);
+
+// The devices on the chips that are one link from this device's, in order.
+absl::StatusOr<std::vector<int>> Neighbors(const Topology& topology, int id);
+
+// The links on a shortest path. Two devices of one chip are 0 apart.
+absl::StatusOr<int> Hops(const Topology& topology, int from_id, int to_id);
 
 }  // namespace tpuresolve::inline v1
 

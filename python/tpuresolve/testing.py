@@ -1,7 +1,43 @@
 """Testing sharding code without a TPU."""
 
+from dataclasses import dataclass
+
 from tpuresolve._errors import TpuResolveError
 from tpuresolve._topology import Topology, topology
+
+
+@dataclass(frozen=True)
+class StandInDevice:
+    """Has the attributes by which mesh code places a JAX device, and cannot compute."""
+
+    id: int
+    coords: tuple[int, ...]
+    core_on_chip: int
+    process_index: int
+    slice_index: int
+    device_kind: str
+    platform: str = "tpu"
+
+
+def stand_in_devices(
+    accelerator_type: str | Topology, *, slices: int | None = None
+) -> list[StandInDevice]:
+    """What `jax.devices()` would list on that type, host by host. It needs no JAX."""
+    shape = topology(accelerator_type) if isinstance(accelerator_type, str) else accelerator_type
+    listed = sorted(shape.devices, key=lambda device: device.host)
+    hosts = listed[-1].host + 1
+    return [
+        StandInDevice(
+            index * len(listed) + device.id,
+            tuple(device.coords),
+            device.core_on_chip,
+            index * hosts + device.host,
+            index,
+            shape.names.device_kind or shape.generation,
+        )
+        for index in range(slices or shape.num_slices)
+        for device in listed
+    ]
 
 
 def simulate_jax_devices(accelerator_type: str) -> Topology:
@@ -13,7 +49,7 @@ def simulate_jax_devices(accelerator_type: str) -> Topology:
     import jax
 
     try:
-        jax.config.update("jax_num_cpu_devices", len(shape.devices))
+        jax.config.update("jax_num_cpu_devices", shape.slice.devices)
     except RuntimeError as error:
         raise TpuResolveError(
             "JAX has already made its devices; call simulate_jax_devices() before using it.",

@@ -2,11 +2,75 @@
 
 #include <string_view>
 
+#include "base/limits.h"
 #include "base/status.h"
+#include "capture/open_session.h"
 #include "resolver/host_report.h"
+#include "resolver/resolve.h"
+#include "resolver/slice_shape.h"
+#include "resolver/use.h"
+#include "topology/mesh.h"
 #include "topology/spelling.h"
+#include "tpuresolve/mesh.h"
 
 namespace tpuresolve::inline v1 {
+
+namespace {
+
+enum class Placing { kSkip, kFind };
+
+absl::StatusOr<Topology> OwnTopology(const SliceRequest& request,
+                                     const Options& options, Placing placing) {
+  const bool reshaped = !Trim(request.shape).empty();
+  ASSIGN_OR_RETURN(
+      const Host host, WithSession(options, [&](const Session& session) {
+        absl::StatusOr<Host> found = ResolveHost(session, Dial::kNo);
+        if (placing == Placing::kFind && !reshaped && found.ok() &&
+            found->IsLocal() && found->slice) {
+          LookAtHolders(session, *found);
+          LookAtActivity(session, *found);
+        }
+        return found;
+      }));
+  ASSIGN_OR_RETURN(Slice slice, KnownSlice(host));
+  if (reshaped) {
+    ASSIGN_OR_RETURN(slice,
+                     BlamingArgument(ParseSlice(slice.Type(), request.shape,
+                                                slice.ChipsPerHost())));
+  }
+  if (request.twisted) {
+    ASSIGN_OR_RETURN(slice, BlamingArgument(Twisted(slice)));
+  }
+  return TopologyOf(host, slice);
+}
+
+absl::StatusOr<Topology> NamedTopology(const SliceRequest& request) {
+  ASSIGN_OR_RETURN(Slice slice, ParseSlice(request.type, request.shape));
+  if (request.twisted) {
+    ASSIGN_OR_RETURN(slice, Twisted(slice));
+  }
+  return ToTopology(slice);
+}
+
+absl::StatusOr<Topology> RequestedTopology(const SliceRequest& request,
+                                           const Options& options,
+                                           Placing placing) {
+  if (request.slices < 0 || request.slices > kMaxWorkers)
+    return WithCause(
+        Cause::kArgument,
+        Invalid("the number of slices must be from 1 to {}", kMaxWorkers));
+  ASSIGN_OR_RETURN(Topology topology,
+                   Trim(request.type).empty()
+                       ? OwnTopology(request, options, placing)
+                       : BlamingArgument(NamedTopology(request)));
+  if (request.slices > 0 && request.slices != topology.num_slices) {
+    topology.num_slices = request.slices;
+    topology.this_slice = topology.this_host = std::nullopt;
+  }
+  return topology;
+}
+
+}  // namespace
 
 absl::StatusOr<Topology> DescribeTopology(std::string_view type,
                                           std::string_view shape,
@@ -16,8 +80,21 @@ absl::StatusOr<Topology> DescribeTopology(std::string_view type,
 }
 
 absl::StatusOr<Topology> DescribeTopology(const Tpu& tpu) {
-  ASSIGN_OR_RETURN(const Slice slice, KnownSlice(HostOf(tpu)));
-  return ToTopology(slice);
+  const Host host = HostOf(tpu);
+  ASSIGN_OR_RETURN(const Slice slice, KnownSlice(host));
+  return TopologyOf(host, slice);
+}
+
+absl::StatusOr<Topology> FindTopology(const SliceRequest& request,
+                                      const Options& options) {
+  return RequestedTopology(request, options, Placing::kFind);
+}
+
+absl::StatusOr<MeshPlan> PlanMesh(const MeshRequest& request,
+                                  const Options& options) {
+  ASSIGN_OR_RETURN(const Topology topology,
+                   RequestedTopology(request.slice, options, Placing::kSkip));
+  return BlamingArgument(PlanMeshOn(topology, request));
 }
 
 }  // namespace tpuresolve::inline v1

@@ -1,30 +1,73 @@
 #include <unistd.h>
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "cli/slice_flags.h"
 #include "cli/subcommands.h"
+#include "report/document.h"
 
 namespace tpuresolve::inline v1 {
+
 namespace {
 
+using DevicePair = std::array<int, 2>;
+
 struct TopologyFlags {
-  std::string type;
-  std::string shape;
+  SliceRequest slice;
+  bool links = false;
+  std::optional<int> neighbors;
+  std::optional<DevicePair> hops;
   bool svg = false;
   bool proto = false;
 };
+
+absl::StatusOr<int> ParseDeviceId(std::string_view text) {
+  if (const auto id = ParseInt(Trim(text))) return *id;
+  return Invalid("\"{}\" is not a device id", Excerpt(text));
+}
+
+absl::StatusOr<DevicePair> ParseDevicePair(std::string_view text) {
+  const auto ids = SplitList(text);
+  if (ids.size() != 2)
+    return Invalid("\"{}\" is not two device ids, such as 0,5", Excerpt(text));
+  ASSIGN_OR_RETURN(const int from, ParseDeviceId(ids[0]));
+  ASSIGN_OR_RETURN(const int to, ParseDeviceId(ids[1]));
+  return DevicePair{from, to};
+}
+
+Outcome ShowNeighbors(const Topology& topology, int id, const Common& common) {
+  ASSIGN_OR_RETURN(const std::vector<int> ids, Neighbors(topology, id));
+  if (common.json)
+    return Answer(Document({{"device_id", id}, {"neighbors", ids}}) + "\n");
+  std::string lines;
+  for (const int neighbor : ids) lines += Format("{}\n", neighbor);
+  return Answer(lines);
+}
+
+Outcome ShowHops(const Topology& topology, const DevicePair& ids,
+                 const Common& common) {
+  ASSIGN_OR_RETURN(const int hops, Hops(topology, ids[0], ids[1]));
+  return Answer((common.json ? Document({{"device_ids", ids}, {"hops", hops}})
+                             : std::to_string(hops)) +
+                "\n");
+}
 
 Outcome RunTopology(const TopologyFlags& flags, const Common& common) {
   if (common.json && (flags.svg || flags.proto))
     return BadUsage("Choose one of --json, --svg and --proto.");
   if (flags.proto && isatty(STDOUT_FILENO) != 0)
     return BadUsage("--proto prints binary data; redirect it to a file.");
-  const auto topology =
-      ResolveTopology(flags.type, flags.shape, common.options);
-  if (topology.ok() && flags.svg) return Answer(ToSvg(*topology) + "\n");
-  if (topology.ok() && flags.proto)
-    return Answer(SerializeTopologyProto(*topology));
+  absl::StatusOr<Topology> topology = FindTopology(flags.slice, common.options);
+  RETURN_IF_ERROR(topology.status());
+  if (flags.svg) return Answer(ToSvg(*topology) + "\n");
+  if (flags.proto) return Answer(SerializeTopologyProto(*topology));
+  if (flags.neighbors)
+    return ShowNeighbors(*topology, *flags.neighbors, common);
+  if (flags.hops) return ShowHops(*topology, *flags.hops, common);
+  if (flags.links) topology->links = ListLinks(*topology);
   return Show(topology, common);
 }
 
@@ -32,14 +75,20 @@ Outcome RunTopology(const TopologyFlags& flags, const Common& common) {
 
 Action DeclareTopology(CLI::App& app) {
   const auto flags = std::make_shared<TopologyFlags>();
-  AddText(app, "TYPE", " ", flags->type,
-          "Such as v5p-128; by default, this slice");
-  AddText(app, "--topology", "AxBxC", flags->shape,
-          "Another shape than the default");
-  CLI::Option* svg = AddFlag(app, "--svg", flags->svg, "Print a picture");
-  AddFlag(app, "--proto", flags->proto,
-          "Print TensorFlow's serialized TopologyProto")
-      ->excludes(svg);
+  DeclareSliceFlags(app, flags->slice);
+  const std::array outputs = {
+      AddFlag(app, "--links", flags->links, "List every link too"),
+      AddParsed(app, "--neighbors", "ID", flags->neighbors, ParseDeviceId,
+                "Print the devices one link from this one"),
+      AddParsed(app, "--hops", "ID,ID", flags->hops, ParseDevicePair,
+                "Print the distance between two devices"),
+      AddFlag(app, "--svg", flags->svg, "Print a picture"),
+      AddFlag(app, "--proto", flags->proto,
+              "Print TensorFlow's serialized TopologyProto")};
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    for (size_t earlier = 0; earlier < i; ++earlier)
+      outputs[i]->excludes(outputs[earlier]);
+  }
   return Bind(RunTopology, flags);
 }
 

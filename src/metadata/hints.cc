@@ -65,6 +65,7 @@ SliceHints HintsFromEnvironment(System& system) {
       .process_chip_bounds =
           first({"TPU_CHIPS_PER_PROCESS_BOUNDS", "TPU_CHIPS_PER_HOST_BOUNDS"}),
       .wrap = first({"TPU_TOPOLOGY_WRAP", "WRAP"}),
+      .twisted = first({"TPU_TOPOLOGY_ALT", "ALT"}),
       .worker_id = first({"TPU_WORKER_ID", "CLOUD_TPU_TASK_ID"}),
       .task_id = first({"CLOUD_TPU_TASK_ID", "TPU_WORKER_ID"}),
       .workers = first({"TPU_WORKER_HOSTNAMES"}),

@@ -46,6 +46,7 @@ struct SliceHints {
   Hint process_bounds;
   Hint process_chip_bounds;
   Hint wrap;
+  Hint twisted;
   Hint worker_id;
   Hint task_id;
   Hint workers;

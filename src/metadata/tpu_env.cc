@@ -26,6 +26,7 @@ constexpr auto kTpuEnvKeys = std::to_array<TpuEnvKeys>({
     {&SliceHints::chip_bounds,
      "CHIPS_PER_HOST_BOUNDS,TPU_CHIPS_PER_PROCESS_BOUNDS"},
     {&SliceHints::wrap, "WRAP,TPU_TOPOLOGY_WRAP"},
+    {&SliceHints::twisted, "ALT,TPU_TOPOLOGY_ALT"},
     {&SliceHints::worker_id, "WORKER_ID,TPU_WORKER_ID"},
     {&SliceHints::slice_id, "MEGASCALE_SLICE_ID"},
     {&SliceHints::num_slices, "MEGASCALE_NUM_SLICES"},

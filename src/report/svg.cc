@@ -4,41 +4,23 @@
 
 #include "base/format.h"
 #include "report/summary.h"
+#include "report/svg_parts.h"
+#include "report/topology_words.h"
+#include "topology/links.h"
 #include "tpuresolve/report.h"
 
 namespace tpuresolve::inline v1 {
+namespace svg {
 namespace {
-
-// Mid tones and translucent fills, which read on light and on dark.
-constexpr std::string_view kTextColor = "#788088";
-constexpr std::string_view kChipColor = "#2f6fd0";
-constexpr std::string_view kLinkColor = "#8a939d";
-constexpr std::string_view kWrapColor = "#d9730d";
-constexpr std::string_view kDepthColor = "#1a9c6b";
 
 // A layer is drawn in these units, then scaled to fit the picture.
 constexpr int kPitch = 60;
 constexpr int kChip = 38;
 constexpr int kMargin = 20;
 
-constexpr double kPictureWidth = 880;
-constexpr double kEdge = 16;
 constexpr double kLayerGap = 30;
 constexpr double kLayerTitle = 20;
 constexpr int kMostLabelledChips = 256;
-
-std::string Label(double x, double y, std::string_view text,
-                  std::string_view attributes = "") {
-  return Format(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", x, y, attributes,
-                text);
-}
-
-std::string Stroke(std::string_view path, std::string_view color,
-                   double width) {
-  return Format(
-      R"(<path d="{}" fill="none" stroke="{}" stroke-width="{:.1f}"/>)", path,
-      color, width);
-}
 
 std::string Square(double x, double y, double width, double height,
                    double radius, bool is_host) {
@@ -52,9 +34,11 @@ class SlicePicture {
  public:
   explicit SlicePicture(const Topology& topology)
       : topology_(topology),
+        fabric_(FabricOf(topology)),
         // Pictures on one page share ids only if they share the drawing.
-        id_(Format("tpu-{}-{}-{:d}{:d}", topology.topology,
-                   *topology.host.chips, topology.wrap[0], topology.wrap[1])) {
+        id_(Format("tpu-{}-{}-{:d}{:d}{:d}", topology.topology,
+                   *topology.host.chips, topology.wrap[0], topology.wrap[1],
+                   topology.twisted)) {
     const auto [x, y, z] = topology.chip_bounds;
     const double width = x * kPitch + 2 * kMargin;
     const double height = y * kPitch + 2 * kMargin;
@@ -72,20 +56,29 @@ class SlicePicture {
   std::string Draw() const {
     const int depth = topology_.chip_bounds[2];
     const int rows = (depth + columns_ - 1) / columns_;
-    std::string body = Label(kEdge, 26, Headline(topology_),
-                             R"(font-size="16" font-weight="bold")") +
-                       Definitions();
-    for (int z = 0; z < depth; ++z) body += Layer(z);
-    double bottom = 44 + rows * RowHeight();
+    std::string body = Definitions();
+    double bottom = 40;
+    const bool several = topology_.num_slices > 1;
+    std::string network;
+    for (const int slice : SlicesShown(topology_)) {
+      if (several) {
+        network += Format("{}6 {:.1f}h8m-8 0", network.empty() ? "M" : "L",
+                          bottom + 12);
+        body += Label(kEdge + 2, bottom + 16, SliceTitle(topology_, slice),
+                      R"(font-weight="bold")");
+        bottom += 22;
+      }
+      for (int z = 0; z < depth; ++z)
+        body += Layer(z, bottom, MarkedHost(topology_, slice));
+      bottom += 4 + rows * RowHeight();
+    }
+    body += Stroke(network, kTextColor, 3);
     body += Legend(bottom);
     const double width =
         std::max(540.0, 2 * kEdge + columns_ * layer_width_ +
                             (depth > 1 ? (columns_ + 1) * kLayerGap : 0));
-    return Format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{0:.0f}" height="{1:.0f}" )"
-        R"(viewBox="0 0 {0:.0f} {1:.0f}" style="max-width:100%;height:auto" role="img" font-family="sans-serif" font-size="13" fill="{2}">)"
-        "<title>{3}</title>{4}</svg>",
-        width, bottom, kTextColor, Headline(topology_), body);
+    return Picture(std::max(width, topology_.twisted ? 640.0 : 0.0), bottom,
+                   Headline(topology_), body);
   }
 
  private:
@@ -122,7 +115,8 @@ class SlicePicture {
     std::string hosts;
     std::string chips;
     std::string links;
-    std::string wraps;
+    std::string x_wraps;
+    std::string y_wraps;
     for (int column = 0; column < width; ++column) {
       const int x = Middle(0, column);
       if (column % host_width == 0)
@@ -132,7 +126,7 @@ class SlicePicture {
       chips += Square(x - kChip / 2.0, -kChip / 2.0, kChip, kChip, 6, false);
       links += Format("M{} {}V{}", x, top, bottom);
       if (topology_.wrap[1])
-        wraps += Format("M{0} {1}v-{3}M{0} {2}v{3}", x, top, bottom, stub);
+        y_wraps += Format("M{0} {1}v-{3}M{0} {2}v{3}", x, top, bottom, stub);
     }
     std::string below;
     std::string above;
@@ -142,14 +136,19 @@ class SlicePicture {
       above += Use("chips", y);
       links += Format("M{} {}H{}", left, y, right);
       if (topology_.wrap[0])
-        wraps += Format("M{1} {0}h-{3}M{2} {0}h{3}", y, left, right, stub);
+        x_wraps += Format("M{1} {0}h-{3}M{2} {0}h{3}", y, left, right, stub);
     }
     const double line = std::clamp(0.6 / scale_, 3.0, kChip / 3.0);
     return Format(
         R"(<defs><g id="{0}-hosts">{1}</g><g id="{0}-chips">{2}</g><g id="{0}-layer">{3}{4}{5}{6}</g></defs>)",
         id_, hosts, chips, below, Stroke(links, kLinkColor, line),
-        wraps.empty() ? "" : Stroke(wraps, kWrapColor, line + 0.8 / scale_),
+        Stroke(x_wraps, WrapColor(0), line + 0.8 / scale_) +
+            Stroke(y_wraps, WrapColor(1), line + 0.8 / scale_),
         above);
+  }
+
+  std::string_view WrapColor(size_t axis) const {
+    return fabric_.Twists(axis) ? kTwistColor : kWrapColor;
   }
 
   bool HasLabels() const {
@@ -170,18 +169,72 @@ class SlicePicture {
         R"(<g fill="#fff" font-size="17" text-anchor="middle">{}</g>)", ids);
   }
 
-  std::string Layer(int z) const {
+  // Each stands between the first four chips of its host.
+  std::string HostNumbers(int z) const {
+    if (topology_.host.chips == 1) return "";
+    const Extent& size = topology_.chips_per_host_bounds;
+    const int per_layer = topology_.host_bounds[0] * topology_.host_bounds[1];
+    std::string labels;
+    for (int host = z * per_layer; host < (z + 1) * per_layer; ++host) {
+      const Extent place = HostPlace(topology_, host);
+      labels +=
+          Label((place[0] * size[0] + 1) * kPitch,
+                (place[1] * size[1] + 1) * kPitch + 5, Format("host {}", host));
+    }
+    return Format(R"(<g font-size="14" text-anchor="middle">{}</g>)", labels);
+  }
+
+  // The device at the far end of each twisted link that leaves the layer's
+  // edge.
+  std::string TwistEnds(int z) const {
+    const int per_layer = fabric_.shape[0] * fabric_.shape[1];
+    std::string labels;
+    for (int index = z * per_layer; index < (z + 1) * per_layer; ++index) {
+      const Extent chip = fabric_.ChipAt(index);
+      for (size_t axis = 0; axis < 2; ++axis) {
+        if (!fabric_.Twists(axis) ||
+            chip[axis] % (fabric_.shape[axis] - 1) != 0)
+          continue;
+        const int way = chip[axis] == 0 ? -1 : 1;
+        const int id = fabric_.IndexOf(*fabric_.Next(chip, axis, way)) *
+                       topology_.devices_per_chip;
+        labels += Label(Middle(0, chip[0]) + (axis == 0 ? 41 * way : 17),
+                        Middle(1, chip[1]) + (axis == 0 ? -7 : 5 + 40 * way),
+                        std::to_string(id));
+      }
+    }
+    return Format(R"(<g fill="{}" font-size="14" text-anchor="middle">{}</g>)",
+                  kTwistColor, labels);
+  }
+
+  std::string HostMark(int z, std::optional<int> host) const {
+    const Extent place = HostPlace(topology_, host.value_or(0));
+    if (!host || place[2] != z) return "";
+    const int width = topology_.chips_per_host_bounds[0] * kPitch;
+    const int height = topology_.chips_per_host_bounds[1] * kPitch;
+    return Format(
+        R"(<rect x="{}" y="{}" width="{}" height="{}" rx="12" fill="none" stroke="{}" stroke-width="{:.1f}"/>)",
+        place[0] * width + 3, place[1] * height + 3, width - 6, height - 6,
+        kMarkColor, 3 / scale_);
+  }
+
+  std::string Layer(int z, double slice_top, std::optional<int> marked) const {
     const int depth = topology_.chip_bounds[2];
     const int row = z / columns_;
     const double left =
         kEdge + (depth > 1
                      ? kLayerGap + (z % columns_) * (layer_width_ + kLayerGap)
                      : 0);
-    const double top = 40 + row * RowHeight() + (depth > 1 ? kLayerTitle : 0);
+    const double top =
+        slice_top + row * RowHeight() + (depth > 1 ? kLayerTitle : 0);
     std::string svg = Format(
-        R"svg(<g transform="translate({:.1f} {:.1f}) scale({:.4f})">{}{}</g>)svg",
+        R"svg(<g transform="translate({:.1f} {:.1f}) scale({:.4f})">{}{}{}</g>)svg",
         left + kMargin * scale_, top + kMargin * scale_, scale_,
-        Use("layer", 0), HasLabels() ? DeviceIds(z) : "");
+        Use("layer", 0),
+        HasLabels() ? DeviceIds(z) + HostNumbers(z) +
+                          (topology_.twisted ? TwistEnds(z) : "")
+                    : "",
+        HostMark(z, marked));
     if (depth == 1) return svg;
     svg += Label(left + layer_width_ / 2, top - 4, Format("z={}", z),
                  R"(text-anchor="middle")");
@@ -191,7 +244,7 @@ class SlicePicture {
                                       top + layer_height_ / 2);
       return wraps && !topology_.wrap[2]
                  ? ""
-                 : Stroke(path, wraps ? kWrapColor : kDepthColor, 2.5);
+                 : Stroke(path, wraps ? WrapColor(2) : kDepthColor, 2.5);
     };
     if (z % columns_ == 0) svg += arrow(left - kLayerGap, z == 0);
     return svg + arrow(left + layer_width_, z == depth - 1);
@@ -216,18 +269,37 @@ class SlicePicture {
     entry(Square(kEdge, y, 20, 16, 4, true),
           HasLabels() ? "host; the runtime decides which worker it is"
                       : "host: each cluster of chips");
+    if (topology_.this_host)
+      entry(line(kMarkColor),
+            Format("this machine, which is host {}", *topology_.this_host));
     if (topology_.slice.chips > 1)
       entry(line(kLinkColor), "link in x (across) or y (down)");
     if (topology_.chip_bounds[2] > 1)
       entry(line(kDepthColor),
             "links in z, from each chip to the same place in the next layer");
-    if (const std::string axes = WrappingAxes(topology_); !axes.empty())
-      entry(line(kWrapColor), "wrap-around to the opposite side, on " + axes);
+    Strings plain;
+    for (size_t axis = 0; axis < topology_.wrap.size(); ++axis) {
+      if (topology_.wrap[axis] && !fabric_.Twists(axis))
+        plain.emplace_back(1, "xyz"[axis]);
+    }
+    if (!plain.empty())
+      entry(line(kWrapColor),
+            "wrap-around to the opposite side, on " + Join(plain));
+    if (topology_.twisted)
+      entry(line(kTwistColor),
+            "twist: " + TwistText(topology_) +
+                (HasLabels() ? ", to the device shown" : ""));
+    if (topology_.num_slices > 1)
+      entry(line(kTextColor),
+            Format("data-centre network, at the left, between all {} slices",
+                   topology_.num_slices));
+    if (!topology_.offered) entry("", "not offered: no pod holds this shape");
     y += 8;
     return svg;
   }
 
   const Topology& topology_;
+  Fabric fabric_;
   std::string id_;
   int columns_ = 1;
   double scale_ = 1;
@@ -236,9 +308,10 @@ class SlicePicture {
 };
 
 }  // namespace
+}  // namespace svg
 
 std::string ToSvg(const Topology& topology) {
-  return SlicePicture(topology).Draw();
+  return svg::SlicePicture(topology).Draw();
 }
 
 }  // namespace tpuresolve::inline v1

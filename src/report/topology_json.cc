@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -7,11 +8,31 @@
 
 namespace tpuresolve::inline v1 {
 
+namespace {
+
+std::string LinksJson(const std::vector<Link>& links) {
+  std::string json = "[";
+  for (const Link& link : links) {
+    json += Format(
+        "{}\n    {{\"source\": [{}, {}, {}], \"target\": [{}, {}, {}], "
+        "\"axis\": {}, \"wraps\": {}}}",
+        &link == links.data() ? "" : ",", link.source[0], link.source[1],
+        link.source[2], link.target[0], link.target[1], link.target[2],
+        link.axis, link.wraps);
+  }
+  json += "\n  ]";
+  return json;
+}
+
+}  // namespace
+
 std::string ToJson(const Topology& topology) {
-  // The devices are written as text, one to a line: a tree of them would take
-  // ten times the memory.
+  // Links and devices are written as text, one to a line: a tree of them would
+  // take ten times the memory.
   std::string json = Document(Encode(topology));
-  json.replace(json.rfind('\n'), std::string::npos, ",\n  \"devices\": [");
+  json.replace(json.rfind('\n'), std::string::npos, ",\n  \"links\": ");
+  json += topology.links ? LinksJson(*topology.links) : "null";
+  json += ",\n  \"devices\": [";
   for (int id = 0; id < *topology.slice.devices; ++id) {
     const Device device = DeviceAt(topology, id);
     json += Format(
@@ -28,7 +49,13 @@ absl::StatusOr<Topology> TopologyFromJson(std::string_view json) {
   ASSIGN_OR_RETURN(const Json document, ParseJsonObject(json));
   ASSIGN_OR_RETURN(const Topology stated, Decode<Topology>(document));
   ASSIGN_OR_RETURN(const Slice slice, SliceOf(stated));
-  return ToTopology(slice);
+  Topology topology = ToTopology(slice);
+  if (Member(document, "links").is_array())
+    topology.links = ListLinks(topology);
+  topology.num_slices = std::max(stated.num_slices, 1);
+  topology.this_slice = stated.this_slice;
+  topology.this_host = stated.this_host;
+  return topology;
 }
 
 }  // namespace tpuresolve::inline v1

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <numeric>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +11,8 @@
 #include "report/printable.h"
 #include "report/screens.h"
 #include "report/summary.h"
+#include "report/topology_facts.h"
+#include "report/topology_words.h"
 #include "tpuresolve/report.h"
 
 namespace tpuresolve::inline v1 {
@@ -40,7 +42,8 @@ int FirstDeviceOf(const Topology& topology, int x, int y, int z) {
 }
 
 // A box around the device ids of one host's chips.
-Block HostBox(const Topology& topology, int host_x, int host_y, int z) {
+Block HostBox(const Topology& topology, int host_x, int host_y, int z,
+              std::optional<int> marked) {
   const auto [width, height, depth] = topology.chips_per_host_bounds;
   const size_t digits = std::to_string(*topology.slice.devices - 1).size();
   Block rows;
@@ -55,52 +58,67 @@ Block HostBox(const Topology& topology, int host_x, int host_y, int z) {
     }
     rows.push_back(Format(" {} ", Join(chips, "  ")));
   }
-  const std::string title = Format(
-      "host {}", DeviceAt(topology, FirstDeviceOf(topology, host_x * width,
-                                                  host_y * height, z))
-                     .host);
+  const int host = DeviceAt(topology, FirstDeviceOf(topology, host_x * width,
+                                                    host_y * height, z))
+                       .host;
+  const std::string title = Format("host {}", host);
   const size_t inner = std::max(
       rows.front().size(), Format("host {}", *topology.slice.hosts - 1).size());
-  for (std::string& row : rows) row = "│" + Padded(row, inner) + "│";
-  rows.insert(rows.begin(),
-              "┌" + title + Repeated("─", inner - title.size()) + "┐");
-  rows.push_back("└" + Repeated("─", inner) + "┘");
+  const auto [side, edge, top_left, top_right, bottom_left, bottom_right] =
+      host == marked ? std::array{"║", "═", "╔", "╗", "╚", "╝"}
+                     : std::array{"│", "─", "┌", "┐", "└", "┘"};
+  for (std::string& row : rows)
+    row = Format("{0}{1}{0}", side, Padded(row, inner));
+  rows.insert(
+      rows.begin(),
+      top_left + title + Repeated(edge, inner - title.size()) + top_right);
+  rows.push_back(bottom_left + Repeated(edge, inner) + bottom_right);
   return rows;
 }
 
-Block LayerOfBoxes(const Topology& topology, int z) {
+Block LayerOfBoxes(const Topology& topology, int z,
+                   std::optional<int> marked = {}) {
   Block layer;
   for (int y = 0; y < topology.host_bounds[1]; ++y) {
     Block row;
     for (int x = 0; x < topology.host_bounds[0]; ++x)
-      PlaceBeside(row, HostBox(topology, x, y, z), "");
+      PlaceBeside(row, HostBox(topology, x, y, z, marked), "");
     layer.insert(layer.end(), row.begin(), row.end());
   }
   return layer;
 }
 
-// Indices up to `count`, with -1 for the stretch that is left out.
-std::vector<int> Abridged(int count, int most) {
-  std::vector<int> shown(static_cast<size_t>(std::min(count, most)));
-  std::iota(shown.begin(), shown.end(), 0);
-  if (count > most) {
-    shown[shown.size() - 2] = -1;
-    shown.back() = count - 1;
+// About `most` indices up to `count`, `kept` among them, with -1 for each
+// stretch that is left out.
+std::vector<int> Abridged(int count, int most, int kept = 0) {
+  std::set<int> indices = {0, kept, count - 1};
+  const int head = count <= most ? count : most - (kept < most - 2 ? 2 : 4);
+  for (int index = 0; index < head; ++index) indices.insert(index);
+  std::vector<int> shown;
+  for (const int index : indices) {
+    if (!shown.empty() && index > shown.back() + 1) shown.push_back(-1);
+    shown.push_back(index);
   }
   return shown;
 }
 
-Block LayerOfHostNumbers(const Topology& topology, int z, size_t page_width) {
+Block LayerOfHostNumbers(const Topology& topology, int z, size_t page_width,
+                         std::optional<int> marked) {
   const auto [width, height, depth] = topology.host_bounds;
-  const size_t cell = std::to_string(*topology.slice.hosts - 1).size() + 1;
+  const size_t cell =
+      std::to_string(*topology.slice.hosts - 1).size() + (marked ? 2 : 1);
+  const Extent kept = HostPlace(topology, marked.value_or(0));
   Block layer;
-  for (const int y : Abridged(height, 12)) {
+  for (const int y : Abridged(height, 12, kept[1])) {
     std::string& line = layer.emplace_back();
-    for (const int x : Abridged(width, static_cast<int>(page_width / cell))) {
-      line += Format(
-          "{:>{}}",
-          x < 0 || y < 0 ? "." : std::to_string(x + width * (y + height * z)),
-          cell);
+    for (const int x :
+         Abridged(width, static_cast<int>(page_width / cell), kept[0])) {
+      const int host = x + width * (y + height * z);
+      line += Format("{:>{}}",
+                     x < 0 || y < 0
+                         ? "."
+                         : Format("{}{}", host == marked ? "*" : "", host),
+                     cell);
     }
   }
   return layer;
@@ -131,40 +149,64 @@ void AddLayers(const Topology& topology, const std::vector<int>& depths,
   flush();
 }
 
+void AddSlice(const Topology& topology, bool boxes, std::optional<int> marked,
+              Page& page) {
+  const int depth = topology.chip_bounds[2];
+  AddLayers(
+      topology,
+      Abridged(depth, boxes ? depth : 4,
+               HostPlace(topology, marked.value_or(0))[2]),
+      [&](int z) {
+        return boxes ? LayerOfBoxes(topology, z, marked)
+                     : LayerOfHostNumbers(topology, z, page.width(), marked);
+      },
+      page);
+}
+
+std::string WiringText(const Topology& topology) {
+  if (topology.twisted) return "A twisted torus: " + TwistText(topology);
+  const std::string axes = WrappingAxes(topology);
+  return axes.empty() ? "A mesh, with no wrap-around links"
+                      : "Wraps around on " + axes;
+}
+
+std::string WhoseHostText(const Topology& topology) {
+  if (topology.this_host)
+    return Format(" This machine is host {}.", *topology.this_host);
+  return topology.slice.hosts > 1
+             ? " Which worker is which host is decided when the slice starts."
+             : "";
+}
+
 }  // namespace
 
 void Draw(const Topology& topology, Page& page) {
   constexpr int kMostBoxes = 32;
-
   page.Paragraph(Headline(topology), Ink::kBold);
-  const std::string axes = WrappingAxes(topology);
-  page.Paragraph(axes.empty() ? "A mesh, with no wrap-around links"
-                              : "Wraps around on " + axes,
-                 Ink::kDim);
+  page.Paragraph(WiringText(topology), Ink::kDim);
+  const std::vector<int> slices = SlicesShown(topology);
+  if (topology.num_slices > 1) {
+    page.Paragraph(Format("{} such slices, joined by the data-centre network{}",
+                          topology.num_slices,
+                          std::ssize(slices) < topology.num_slices
+                              ? Format("; {} are drawn", slices.size())
+                              : ""));
+  }
   page.Gap();
-  const int depth = topology.chip_bounds[2];
   const bool boxes =
       topology.slice.hosts <= kMostBoxes &&
       DisplayWidth(LayerOfBoxes(topology, 0).front()) <= page.width();
-  if (boxes) {
-    AddLayers(
-        topology, Abridged(depth, depth),
-        [&](int z) { return LayerOfBoxes(topology, z); }, page);
-  } else {
-    AddLayers(
-        topology, Abridged(depth, 4),
-        [&](int z) { return LayerOfHostNumbers(topology, z, page.width()); },
-        page);
+  for (const int slice : slices) {
+    if (topology.num_slices > 1) page.Paragraph(SliceTitle(topology, slice));
+    AddSlice(topology, boxes, MarkedHost(topology, slice), page);
   }
-  page.Paragraph(
-      Format(
-          "{}; x runs across and y down.{}",
-          boxes ? "The numbers are device ids"
-                : "Each number is a host of 2x2 chips",
-          topology.slice.hosts > 1
-              ? " Which worker is which host is decided when the slice starts."
-              : ""),
-      Ink::kDim);
+  page.Paragraph(Format("{}; x runs across and y down.{}",
+                        boxes ? "The numbers are device ids"
+                              : "Each number is a host of 2x2 chips",
+                        WhoseHostText(topology)),
+                 Ink::kDim);
+  page.Gap();
+  DrawSliceFacts(topology, page);
 }
 
 }  // namespace tpuresolve::inline v1

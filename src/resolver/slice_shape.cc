@@ -65,6 +65,7 @@ class ShapeJudge {
       RecordShape(*slice, size_hint_.source,
                   shape_hint_ == nullptr ? "" : shape_hint_->source, host_);
       ApplyStatedWrap();
+      ApplyStatedTwist();
     }
     return size_hint_.origin;
   }
@@ -126,8 +127,7 @@ class ShapeJudge {
 
   std::optional<Extent> StatedShape(const Hint& hint) {
     if (!hint) return std::nullopt;
-    const auto shape =
-        ParseExtent(Cut(hint.value, "_").first);  // Drops "_twisted".
+    const auto shape = ParseExtent(WithoutTwistedSuffix(hint.value));
     const absl::Status verdict =
         shape.ok() ? MakeSlice(*generation_, *shape).status() : shape.status();
     if (!verdict.ok()) Add(host_.findings, InvalidHint(hint, Message(verdict)));
@@ -220,6 +220,35 @@ class ShapeJudge {
     }
   }
 
+  // A layer that names another shape or size speaks of another slice.
+  bool DescribesSlice(const SliceHints& layer) const {
+    const auto shape = ParseExtent(WithoutTwistedSuffix(layer.topology.value));
+    const auto type = ParseAcceleratorType(layer.type.value);
+    return shape.ok() ? *shape == host_.slice->shape
+                      : !type.ok() || type->chips == chips_;
+  }
+
+  // On a shape that cannot twist, the setting means nothing.
+  void ApplyStatedTwist() {
+    if (!MayBeTwisted(*host_.slice)) return;
+    for (const SliceHints& layer : layers_) {
+      if (!DescribesSlice(layer)) continue;
+      for (const Hint* name : {&layer.topology, &layer.type}) {
+        if (HasTwistedSuffix(name->value)) return SetTwisted(true, *name);
+      }
+      if (const auto twisted = ParseBool(layer.twisted.value))
+        return SetTwisted(*twisted, layer.twisted);
+      if (layer.twisted)
+        Add(host_.findings,
+            InvalidHint(layer.twisted, "it is not true or false"));
+    }
+  }
+
+  void SetTwisted(bool twisted, const Hint& hint) {
+    host_.slice->twisted = twisted;
+    host_.sources["twisted"] = hint.source;
+  }
+
   const HintLayers& layers_;
   const LocalChips& local_;
   Host& host_;
@@ -255,6 +284,14 @@ Origin DecideShape(const HintLayers& layers, bool is_final, Host& host) {
   host.generation = chosen.generation;
   if (host.generation != nullptr) host.sources["generation"] = chosen.source;
   return ShapeJudge(layers, host).Decide(is_final);
+}
+
+Topology TopologyOf(const Host& host, const Slice& slice) {
+  Topology topology = ToTopology(slice);
+  topology.num_slices = host.num_slices;
+  topology.this_slice = host.num_slices > 1 ? host.slice_id : std::nullopt;
+  if (host.placement) topology.this_host = host.placement->host;
+  return topology;
 }
 
 }  // namespace tpuresolve::inline v1

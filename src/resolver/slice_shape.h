@@ -24,6 +24,9 @@ ChosenGeneration ChooseGeneration(const HintLayers& layers,
 // slice's, and a VM with one chip or eight is never part of a larger slice.
 Origin DecideShape(const HintLayers& layers, bool is_final, Host& host);
 
+// `slice`, which is the host's own, with the host's place in it and in the job.
+Topology TopologyOf(const Host& host, const Slice& slice);
+
 }  // namespace tpuresolve::inline v1
 
 #endif  // TPURESOLVE_RESOLVER_SLICE_SHAPE_H_

@@ -268,6 +268,13 @@ const Generation* Listing(std::string_view Generation::*list,
   return nullptr;
 }
 
+// "TPU v5 lite" and "tpu-v5-lite" both give "v5lite".
+std::string BareName(std::string_view text) {
+  std::string name = Lower(Trim(text));
+  std::erase_if(name, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  return name.starts_with("tpu") ? name.substr(3) : name;
+}
+
 }  // namespace
 
 std::span<const Generation> AllGenerations() { return kGenerations; }
@@ -285,6 +292,20 @@ const Generation* GenerationOfGkeLabel(std::string_view label) {
 
 const Generation* GenerationOfMachineFamily(std::string_view family) {
   return Listing(&Generation::machine_families, family);
+}
+
+const Generation* GenerationSpelled(std::string_view text) {
+  const std::string wanted = BareName(text);
+  for (const Generation& generation : kGenerations) {
+    for (const std::string_view list :
+         {generation.name, generation.type_prefixes, generation.gke_labels,
+          generation.machine_families, generation.device_kinds,
+          generation.pathways_name}) {
+      if (std::ranges::count(SplitList(list), wanted, BareName) > 0)
+        return &generation;
+    }
+  }
+  return nullptr;
 }
 
 const Generation* GenerationOfPciId(int device, int subsystem) {

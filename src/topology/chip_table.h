@@ -67,6 +67,9 @@ std::span<const Generation> AllGenerations();
 const Generation* GenerationNamed(std::string_view name_or_type_prefix);
 const Generation* GenerationOfGkeLabel(std::string_view label);
 const Generation* GenerationOfMachineFamily(std::string_view family);
+// Any of the above, JAX's device kind or Pathways' name, however it is
+// punctuated.
+const Generation* GenerationSpelled(std::string_view text);
 const Generation* GenerationOfPciId(int device, int subsystem);
 
 // Whether `device` is a TPU, even if its generation cannot be told.

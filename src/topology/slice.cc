@@ -11,6 +11,8 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "topology/figures.h"
+#include "topology/links.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -22,17 +24,23 @@ bool IsPowerOfTwo(int number) {
   return number > 0 && (number & (number - 1)) == 0;
 }
 
-// Whole 4x4x4 cubes, as close to one big cube as they go.
-Extent MostCompactCuboid(int cubes) {
-  Extent best = {1, 1, cubes};
+// Every box of that many whole 4x4x4 cubes.
+std::vector<Extent> CuboidsOf(int cubes) {
+  std::vector<Extent> shapes;
   for (int a = 1; a * a * a <= cubes; ++a) {
     for (int b = a; a * b * b <= cubes; ++b) {
-      const int c = cubes / (a * b);
-      if (a * b * c == cubes && a + b + c < best[0] + best[1] + best[2])
-        best = {a, b, c};
+      if (cubes % (a * b) == 0)
+        shapes.push_back(
+            {a * kCubeSide, b * kCubeSide, cubes / (a * b) * kCubeSide});
     }
   }
-  return {best[0] * kCubeSide, best[1] * kCubeSide, best[2] * kCubeSide};
+  return shapes;
+}
+
+Extent MostCompactCuboid(int cubes) {
+  return std::ranges::min(CuboidsOf(cubes), {}, [](const Extent& shape) {
+    return shape[0] + shape[1] + shape[2];
+  });
 }
 
 bool IsWholeCubes(const Extent& shape) {
@@ -52,9 +60,40 @@ bool SizeExists(const Generation& generation, int chips) {
   return chips >= kPodChipsPerHost && IsPowerOfTwo(chips);
 }
 
+int MostChips(const Generation& generation) {
+  return generation.pod_chips.value_or(Volume(generation.largest_slice));
+}
+
+bool IsOffered(const Generation& generation, const Extent& shape) {
+  // Optical switches join a pod's cubes into any box; a flat pod is fixed.
+  return Volume(shape) <= MostChips(generation) &&
+         (generation.dimensions == 3 ||
+          std::ranges::max(shape) <=
+              std::ranges::max(generation.largest_slice));
+}
+
+std::vector<Extent> ShapesOfSize(const Generation& generation, int chips) {
+  if (generation.dimensions == 3 && chips >= kCubeChips)
+    return CuboidsOf(chips / kCubeChips);
+  return {*DefaultShape(generation, chips)};
+}
+
+std::array<bool, 3> WrapOf(const Generation& generation, const Extent& shape) {
+  std::array<bool, 3> wrap{};
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    wrap[axis] = generation.dimensions == 3
+                     ? IsWholeCubes(shape)
+                     : shape[axis] == generation.wrapping_side;
+  }
+  return wrap;
+}
+
 absl::Status NoSuchSize(const Generation& generation, int chips) {
   if (generation.dimensions == 0)
     return Invalid("the slice shapes of {} are not known yet", generation.name);
+  if (const int most = MostChips(generation); chips >= most)
+    return Invalid("there is no {} slice of that size; the largest is {}",
+                   generation.name, TypeName(generation, most));
   int below = chips;
   while (below > 0 && !SizeExists(generation, below)) --below;
   int above = chips + 1;
@@ -85,9 +124,11 @@ static absl::Status CheckShape(const Generation& generation,
     rule = "from 64 chips, every side is a multiple of 4";
   }
   if (rule.empty()) return absl::OkStatus();
+  const Extent offered =
+      IsOffered(generation, usual) ? usual : generation.largest_slice;
   return Invalid("{} is not a {} shape: {} (try {})",
                  ShapeText(generation, shape), generation.name, rule,
-                 ShapeText(generation, usual));
+                 ShapeText(generation, offered));
 }
 
 std::string TypeName(const Generation& generation, int chips) {
@@ -123,13 +164,41 @@ absl::StatusOr<Slice> MakeSlice(const Generation& generation,
   const bool one_vm =
       chips == 1 || (chips == 8 && generation.has_eight_chip_vm &&
                      chips_per_host != kPodChipsPerHost);
-  Slice slice{&generation, shape, one_vm ? shape : Extent{2, 2, 1}};
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    slice.wrap[axis] = generation.dimensions == 3
-                           ? IsWholeCubes(shape)
-                           : shape[axis] == generation.wrapping_side;
+  return Slice{&generation, shape, one_vm ? shape : Extent{2, 2, 1},
+               WrapOf(generation, shape)};
+}
+
+bool MayBeTwisted(const Slice& slice) {
+  return slice.generation->can_twist != false && ShapeCanTwist(slice.shape) &&
+         slice.wrap == std::array{true, true, true};
+}
+
+absl::StatusOr<Slice> Twisted(Slice slice) {
+  const Generation& generation = *slice.generation;
+  if (slice.twisted || (generation.can_twist == true && MayBeTwisted(slice))) {
+    slice.twisted = true;
+    return slice;
   }
-  return slice;
+  Strings able;
+  if (generation.can_twist != true) {
+    for (const Generation& other : AllGenerations()) {
+      if (other.can_twist == true) able.emplace_back(other.name);
+    }
+    return Invalid(
+        "{} slices are not known to twist; those of {} do, in shapes such as "
+        "4x4x8",
+        generation.name, Join(able, " and "));
+  }
+  for (int k = kCubeSide; IsOffered(generation, {k, k, 2 * k});
+       k += kCubeSide) {
+    for (const Extent& shape : {Extent{k, k, 2 * k}, Extent{k, 2 * k, 2 * k}}) {
+      if (IsOffered(generation, shape))
+        able.push_back(
+            Format("{}-{}", generation.name, ShapeText(generation, shape)));
+    }
+  }
+  return Invalid("{} cannot twist; these can: {}", slice.ShapeName(),
+                 Join(able));
 }
 
 Extent Slice::HostBounds() const {
@@ -152,6 +221,7 @@ SliceCounts CountsOf(const Slice& slice) {
 
 Topology ToTopology(const Slice& slice) {
   const Generation& generation = *slice.generation;
+  const Fabric fabric{slice.shape, slice.wrap, slice.twisted};
   return {.generation = std::string(generation.name),
           .accelerator_type = slice.Type(),
           .topology = slice.ShapeName(),
@@ -161,7 +231,16 @@ Topology ToTopology(const Slice& slice) {
           .wrap = slice.wrap,
           .devices_per_chip = generation.devices_per_chip,
           .host = CountsOfHost(generation, slice.ChipsPerHost()),
-          .slice = CountsOf(slice)};
+          .slice = CountsOf(slice),
+          .twisted = slice.twisted,
+          .offered = IsOffered(generation, slice.shape),
+          .num_links = fabric.NumLinks(),
+          .diameter = fabric.Diameter(),
+          .bisection_links = fabric.BisectionLinks(),
+          .chip = generation.chip,
+          .per_device = CapacityOf(generation, 1),
+          .per_slice = CapacityOf(generation, slice.Devices()),
+          .names = NamesOf(slice)};
 }
 
 absl::StatusOr<Slice> SliceOf(const Topology& topology) {
@@ -175,6 +254,7 @@ absl::StatusOr<Slice> SliceOf(const Topology& topology) {
   ASSIGN_OR_RETURN(Slice slice, MakeSlice(*generation, shape,
                                           topology.host.chips.value_or(0)));
   slice.wrap = topology.wrap;
+  slice.twisted = topology.twisted && MayBeTwisted(slice);
   return slice;
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "topology/chip_table.h"
@@ -40,7 +41,15 @@ std::string ShapeText(const Generation& generation, const Extent& shape);
 std::optional<Extent> GridOfChips(int chips,
                                   const Generation* generation = nullptr);
 
+// Whether the rules allow that size, however large.
 bool SizeExists(const Generation& generation, int chips);
+// The most chips that one slice can have.
+int MostChips(const Generation& generation);
+// Whether a pod holds that shape.
+bool IsOffered(const Generation& generation, const Extent& shape);
+// The shapes of a size that exists, with their sides in rising order.
+std::vector<Extent> ShapesOfSize(const Generation& generation, int chips);
+std::array<bool, 3> WrapOf(const Generation& generation, const Extent& shape);
 absl::Status NoSuchSize(const Generation& generation, int chips);
 absl::StatusOr<Extent> DefaultShape(const Generation& generation, int chips);
 
@@ -48,6 +57,11 @@ absl::StatusOr<Extent> DefaultShape(const Generation& generation, int chips);
 // for eight-chip slices, which are one VM unless it is 4.
 absl::StatusOr<Slice> MakeSlice(const Generation& generation,
                                 const Extent& shape, int chips_per_host = 0);
+
+// The same slice as a twisted torus, or an error that names those that exist.
+absl::StatusOr<Slice> Twisted(Slice slice);
+// Whether the platform's word that this slice is twisted can be true.
+bool MayBeTwisted(const Slice& slice);
 
 HostCounts CountsOfHost(const Generation& generation, int chips);
 SliceCounts CountsOf(const Slice& slice);

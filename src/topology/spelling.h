@@ -16,6 +16,9 @@ struct AcceleratorType {
   std::optional<Extent> shape;  // From a spelling such as "v5p-4x4x8".
 };
 
+bool HasTwistedSuffix(std::string_view text);
+std::string_view WithoutTwistedSuffix(std::string_view text);
+
 // Accepts only sizes for which a shape exists.
 absl::StatusOr<AcceleratorType> ParseAcceleratorType(std::string_view text);
 // The generation that a type names, even if its size makes no sense.

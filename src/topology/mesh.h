@@ -1,0 +1,21 @@
+// Plans a mesh for a slice that is only named.
+
+#ifndef TPURESOLVE_TOPOLOGY_MESH_H_
+#define TPURESOLVE_TOPOLOGY_MESH_H_
+
+#include "absl/status/statusor.h"
+#include "tpuresolve/mesh.h"
+
+namespace tpuresolve::inline v1 {
+
+// Ignores `request.slice`.
+absl::StatusOr<MeshPlan> PlanMeshOn(const Topology& topology,
+                                    const MeshRequest& request);
+
+// Whether a plan that came from outside holds together, so that it can be
+// drawn.
+absl::Status CheckPlan(const MeshPlan& plan);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_TOPOLOGY_MESH_H_

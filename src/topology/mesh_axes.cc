@@ -1,0 +1,109 @@
+#include "topology/mesh_axes.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <set>
+#include <string>
+
+#include "base/status.h"
+#include "base/text.h"
+
+namespace tpuresolve::inline v1 {
+
+namespace {
+
+constexpr size_t kMostAxes = 32;
+constexpr size_t kLongestAxisName = 64;
+
+absl::Status CheckAxes(const std::vector<AxisSize>& axes) {
+  if (axes.empty() || axes.size() > kMostAxes)
+    return Invalid("a mesh has 1 to {} axes, such as data=-1,model=4",
+                   kMostAxes);
+  std::set<std::string_view> names;
+  for (const AxisSize& axis : axes) {
+    if (axis.name.empty() || axis.name.size() > kLongestAxisName)
+      return Invalid("an axis needs a name of 1 to {} characters",
+                     kLongestAxisName);
+    if (!names.insert(axis.name).second)
+      return Invalid("two axes are named \"{}\"", axis.name);
+    if (axis.size < 1 && axis.size != -1)
+      return Invalid(
+          "the size of \"{}\" must be positive, or -1 for what the others "
+          "leave",
+          axis.name);
+  }
+  if (std::ranges::count(axes, -1, &AxisSize::size) > 1)
+    return Invalid("only one size may be -1");
+  return absl::OkStatus();
+}
+
+int NearestDivisor(int number, int wanted) {
+  int best = 1;
+  for (int divisor = 2; divisor <= number; ++divisor) {
+    if (number % divisor == 0 &&
+        std::abs(divisor - wanted) < std::abs(best - wanted))
+      best = divisor;
+  }
+  return best;
+}
+
+// Sizes that fit and are near those asked for, which they equal if those fit.
+// The busiest axes keep theirs first, and the open or else the first axis takes
+// the rest.
+std::vector<int> NearestSizes(const std::vector<AxisSize>& axes, int devices,
+                              int slices) {
+  const auto open = std::ranges::find(axes, -1, &AxisSize::size);
+  const auto taker =
+      static_cast<size_t>(open == axes.end() ? 0 : open - axes.begin());
+  std::vector<int> sizes(axes.size(), 1);
+  int left = devices / slices;
+  for (size_t i = axes.size(); i-- > 0;) {
+    if (i == taker) continue;
+    sizes[i] = NearestDivisor(left, axes[i].size / (i == 0 ? slices : 1));
+    left /= sizes[i];
+  }
+  sizes[taker] = left;
+  sizes[0] *= slices;
+  return sizes;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<AxisSize>> ParseAxes(std::string_view text) {
+  std::vector<AxisSize> axes;
+  for (const std::string_view item : SplitList(text)) {
+    const auto [name, number] = Cut(item, "=");
+    const std::optional<int> size =
+        Trim(number) == "-1" ? -1 : ParseInt(Trim(number));
+    if (!size)
+      return Invalid("\"{}\" is not a name and a size, as in data=-1,model=4",
+                     Excerpt(item));
+    axes.push_back({std::string(Trim(name)), *size});
+  }
+  RETURN_IF_ERROR(CheckAxes(axes));
+  return axes;
+}
+
+absl::StatusOr<std::vector<int>> FitAxes(const std::vector<AxisSize>& axes,
+                                         int devices, int slices) {
+  RETURN_IF_ERROR(CheckAxes(axes));
+  std::vector<int> sizes = NearestSizes(axes, devices, slices);
+  Strings nearest;
+  nearest.reserve(axes.size());
+  bool fits = true;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    fits = fits && (axes[i].size == -1 || axes[i].size == sizes[i]);
+    nearest.push_back(Format("{}={}", axes[i].name, sizes[i]));
+  }
+  if (fits) return sizes;
+  return Invalid(
+      "the sizes must multiply to {}, the number of devices{}; try {}", devices,
+      slices > 1 ? Format(", and the first must be a multiple of {}, as it "
+                          "alone crosses the slices",
+                          slices)
+                 : "",
+      Join(nearest, ","));
+}
+
+}  // namespace tpuresolve::inline v1

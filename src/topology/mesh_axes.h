@@ -1,0 +1,24 @@
+// A mesh's axes, as they are asked for.
+
+#ifndef TPURESOLVE_TOPOLOGY_MESH_AXES_H_
+#define TPURESOLVE_TOPOLOGY_MESH_AXES_H_
+
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tpuresolve/mesh.h"
+
+namespace tpuresolve::inline v1 {
+
+// "data=-1,model=8"
+absl::StatusOr<std::vector<AxisSize>> ParseAxes(std::string_view text);
+
+// The size of each axis, with -1 filled in. `devices` counts those of all
+// slices. An error names sizes that would work.
+absl::StatusOr<std::vector<int>> FitAxes(const std::vector<AxisSize>& axes,
+                                         int devices, int slices = 1);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_TOPOLOGY_MESH_AXES_H_

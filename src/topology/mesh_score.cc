@@ -1,0 +1,176 @@
+#include "topology/mesh_score.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+namespace tpuresolve::inline v1 {
+
+namespace {
+
+constexpr double kSecondsPerHop = 1e-6;
+
+// Calls `visit(from, to)` for each step that stays in its slice.
+template <typename Visit>
+void ForEachStep(const DeviceGrid& grid, const std::vector<int>& ring,
+                 const Visit& visit) {
+  int from = ring.back();
+  for (const int to : ring) {
+    if (from != to && grid.SliceIndexOf(from) == grid.SliceIndexOf(to))
+      visit(from, to);
+    from = to;
+  }
+}
+
+// Counts the rings on each link. A step goes along x, then y, then z.
+class LinkLoads {
+ public:
+  LinkLoads(const DeviceGrid& grid, int slices)
+      : grid_(grid),
+        links_(static_cast<size_t>(slices) *
+               static_cast<size_t>(Volume(grid.fabric.shape))) {}
+
+  void AddRing(const std::vector<int>& ring) {
+    ++rings_;
+    ForEachStep(grid_, ring, [this](int from, int to) { AddStep(from, to); });
+  }
+
+  int most() const { return most_; }
+
+ private:
+  struct Load {
+    int rings = 0;
+    int last_ring = 0;
+  };
+
+  void AddStep(int from, int to) {
+    const Fabric& fabric = grid_.fabric;
+    const int first_chip = grid_.SliceIndexOf(from) * Volume(fabric.shape);
+    Extent at = grid_.ChipOf(from);
+    const Extent route = fabric.Route(at, grid_.ChipOf(to));
+    for (size_t axis = 0; axis < route.size(); ++axis) {
+      const bool up = route[axis] > 0;
+      for (int hop = 0; hop < std::abs(route[axis]); ++hop) {
+        const Extent next = *fabric.Next(at, axis, up ? 1 : -1);
+        const int lower_end = first_chip + fabric.IndexOf(up ? at : next);
+        Load& load = links_[static_cast<size_t>(lower_end)][axis];
+        if (load.last_ring != rings_) load = {load.rings + 1, rings_};
+        most_ = std::max(most_, load.rings);
+        at = next;
+      }
+    }
+  }
+
+  const DeviceGrid& grid_;
+  std::vector<std::array<Load, 3>> links_;
+  int rings_ = 0;
+  int most_ = 0;
+};
+
+// A reduce-scatter and then an all-gather: in each, every one of `parties`
+// takes in all of the array but its own part.
+double ExchangeSeconds(double bytes, size_t parties, double bytes_per_second) {
+  return 2 * bytes * (1 - 1 / static_cast<double>(parties)) / bytes_per_second;
+}
+
+// A chip at the edge has one link for each physical axis that the chips spread
+// along, or two where they go around it.
+double SecondsInSlice(const Fabric& fabric, const std::set<Extent>& chips,
+                      double bytes, double link_speed) {
+  int links = 0;
+  for (size_t axis = 0; axis < fabric.shape.size(); ++axis) {
+    const auto [low, high] = std::ranges::minmax(
+        chips, {}, [axis](const Extent& chip) { return chip[axis]; });
+    const int span = high[axis] - low[axis];
+    if (span > 0)
+      links += fabric.Wraps(axis) && 2 * span >= fabric.shape[axis] ? 2 : 1;
+  }
+  int hops = 0;
+  for (const Extent& chip : chips)
+    hops = std::max(hops, fabric.Hops(*chips.begin(), chip));
+  return std::max(ExchangeSeconds(bytes, chips.size(), links * link_speed),
+                  2 * hops * kSecondsPerHop);
+}
+
+std::optional<double> AllReduceSeconds(const DeviceGrid& grid,
+                                       const std::vector<int>& ring,
+                                       double bytes) {
+  const ChipFigures& figures = grid.generation->chip;
+  std::map<int, std::set<Extent>> by_slice;
+  for (const int id : ring)
+    by_slice[grid.SliceIndexOf(id)].insert(grid.ChipOf(id));
+  double seconds = 0;
+  for (const auto& [slice, chips] : by_slice) {
+    if (chips.size() > 1) {
+      if (!figures.ici_link_bytes_per_second) return std::nullopt;
+      seconds =
+          std::max(seconds, SecondsInSlice(grid.fabric, chips, bytes,
+                                           *figures.ici_link_bytes_per_second));
+    }
+    if (by_slice.size() > 1) {
+      if (!figures.dcn_bytes_per_second) return std::nullopt;
+      seconds =
+          std::max(seconds, ExchangeSeconds(bytes, by_slice.size(),
+                                            static_cast<double>(chips.size()) *
+                                                *figures.dcn_bytes_per_second));
+    }
+  }
+  return seconds;
+}
+
+}  // namespace
+
+std::vector<int> LongestSteps(const DeviceGrid& grid,
+                              const std::vector<int>& sizes,
+                              const std::vector<int>& ids) {
+  std::vector<int> steps(sizes.size());
+  for (size_t axis = 0; axis < sizes.size(); ++axis) {
+    ForEachRing(sizes, axis, ids, [&](const std::vector<int>& ring) {
+      ForEachStep(grid, ring, [&](int from, int to) {
+        steps[axis] = std::max(
+            steps[axis], grid.fabric.Hops(grid.ChipOf(from), grid.ChipOf(to)));
+      });
+    });
+  }
+  return steps;
+}
+
+MeshAxis MeasureAxis(const DeviceGrid& grid, const std::vector<int>& sizes,
+                     size_t axis, const std::vector<int>& ids,
+                     std::optional<int64_t> bytes) {
+  constexpr std::array kNames = {"x", "y", "z", "core"};
+  MeshAxis measured{.size = sizes[axis]};
+  if (bytes) measured.all_reduce_seconds = 0;
+  if (measured.size == 1) return measured;
+  LinkLoads loads(grid, grid.SliceIndexOf(std::ranges::max(ids)) + 1);
+  std::array<bool, kNames.size()> used{};
+  ForEachRing(sizes, axis, ids, [&](const std::vector<int>& ring) {
+    loads.AddRing(ring);
+    int steps = 0;
+    ForEachStep(grid, ring, [&](int from, int to) {
+      ++steps;
+      const Extent a = grid.ChipOf(from);
+      const Extent b = grid.ChipOf(to);
+      measured.longest_step =
+          std::max(measured.longest_step, grid.fabric.Hops(a, b));
+      for (size_t i = 0; i < a.size(); ++i) used[i] = used[i] || a[i] != b[i];
+      used[kCoreAxis] = used[kCoreAxis] || from % grid.cores != to % grid.cores;
+    });
+    if (steps < measured.size) measured.crosses_slices = true;
+    if (std::optional<double>& slowest = measured.all_reduce_seconds;
+        slowest && bytes) {
+      const auto seconds =
+          AllReduceSeconds(grid, ring, static_cast<double>(*bytes));
+      if (!seconds || *seconds > *slowest) slowest = seconds;
+    }
+  });
+  measured.rings_per_link = loads.most();
+  for (size_t i = 0; i < used.size(); ++i) {
+    if (used[i]) measured.physical_axes.emplace_back(kNames[i]);
+  }
+  return measured;
+}
+
+}  // namespace tpuresolve::inline v1
