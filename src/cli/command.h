@@ -17,12 +17,21 @@
 
 namespace tpuresolve::inline v1 {
 
-enum ExitStatus { kAnswered = 0, kFailed = 1, kBadUsage = 2 };
+enum ExitStatus {
+  kAnswered = 0,
+  kFailed = 1,
+  kBadUsage = 2,
+  // Of the command that `run` is given, as in a shell.
+  kCannotStart = 126,
+  kNoSuchCommand = 127,
+};
 
 // The options that go with any subcommand.
 struct Common {
   Options options;
   bool json = false;
+  // For `run`: the words after `--`, which the parser never sees.
+  Strings command{};
 };
 
 // An error is printed by the caller, and is bad usage if its cause is

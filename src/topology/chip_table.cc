@@ -11,6 +11,7 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
+constexpr int64_t kGiB = int64_t{1} << 30;
 constexpr const char* kBaseRuntime = "tpu-ubuntu2204-base";
 constexpr const char* kAcceleratorImage =
     "ubuntu-accel-2204-amd64-tpu-v5e-v5p-v6e";
@@ -25,7 +26,15 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .devices_per_chip = 2,
      .dimensions = 2,
      .duty_cycle_per_chip = true,
-     .runtime_version = kBaseRuntime},
+     .runtime_version = kBaseRuntime,
+     .device_kinds = "TPU v2",
+     .pod_chips = 256,
+     .largest_slice = {16, 16, 1},
+     .chip = {.hbm_bytes = 16 * kGiB,
+              .hbm_bytes_per_second = 700e9,
+              .peak_flops = {.bf16 = 46e12},
+              .ici_links = 4,
+              .ici_link_bytes_per_second = 62e9}},
     {.name = "v3",
      .type_prefixes = "v3",
      .gke_labels = "tpu-v3-slice,tpu-v3-device",
@@ -37,7 +46,17 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .devices_per_chip = 2,
      .dimensions = 2,
      .duty_cycle_per_chip = true,
-     .runtime_version = kBaseRuntime},
+     .runtime_version = kBaseRuntime,
+     .device_kinds = "TPU v3",
+     .machine_class = "hightpu",
+     .one_host_differs = true,
+     .pod_chips = 1024,
+     .largest_slice = {32, 32, 1},
+     .chip = {.hbm_bytes = 32 * kGiB,
+              .hbm_bytes_per_second = 900e9,
+              .peak_flops = {.bf16 = 123e12},
+              .ici_links = 4,
+              .ici_link_bytes_per_second = 82e9}},
     {.name = "v4",
      .type_prefixes = "v4",
      .gke_labels = "tpu-v4-podslice",
@@ -46,7 +65,19 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .vfio = false,
      .cores_per_chip = 2,
      .dimensions = 3,
-     .runtime_version = kBaseRuntime},
+     .runtime_version = kBaseRuntime,
+     .device_kinds = "TPU v4",
+     .machine_class = "hightpu",
+     .pathways_name = "tpuv4",
+     .compile_only_name = "v4",
+     .pod_chips = 4096,
+     .largest_slice = {16, 16, 16},
+     .can_twist = true,
+     .chip = {.hbm_bytes = 32 * kGiB,
+              .hbm_bytes_per_second = 1200e9,
+              .peak_flops = {.bf16 = 275e12, .int8 = 275e12},
+              .ici_links = 6,
+              .ici_link_bytes_per_second = 50e9}},
     {.name = "v4lite",
      .type_prefixes = "v4lite,v4i",
      .gke_labels = "tpu-v4-lite-device",
@@ -54,7 +85,13 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .pci_device = 0x0056,
      .vfio = false,
      .dimensions = 2,
-     .twin = "v4"},
+     .twin = "v4",
+     .device_kinds = "TPU v4 lite",
+     .machine_class = "hightpu",
+     .largest_slice = {2, 2, 1},
+     .chip = {.hbm_bytes = 8 * kGiB,
+              .hbm_bytes_per_second = 614e9,
+              .peak_flops = {.bf16 = 137e12}}},
     {.name = "v5e",
      .type_prefixes = "v5litepod,v5lite,v5lite_pod",
      .gke_labels = "tpu-v5-lite-podslice,tpu-v5-lite-device",
@@ -65,7 +102,20 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .has_eight_chip_vm = true,
      .wrapping_side = 16,
      .wants_huge_pages = true,
-     .runtime_version = "v2-alpha-tpuv5-lite"},
+     .runtime_version = "v2-alpha-tpuv5-lite",
+     .device_kinds = "TPU v5 lite,TPU v5e",
+     .machine_class = "hightpu",
+     .pathways_name = "tpuv5e",
+     .compile_only_name = "v5e",
+     .pod_chips = 256,
+     .largest_slice = {16, 16, 1},
+     .vms = {{{1, 24, 48}, {4, 112, 192}, {8, 224, 384}}},
+     .chip = {.hbm_bytes = 16 * kGiB,
+              .hbm_bytes_per_second = 819e9,
+              .peak_flops = {.bf16 = 197e12, .int8 = 393e12, .int4 = 788e12},
+              .ici_links = 4,
+              .ici_link_bytes_per_second = 50e9,
+              .dcn_bytes_per_second = 25e9 / 8}},
     {.name = "v5p",
      .type_prefixes = "v5p,v5",
      .gke_labels = "tpu-v5p-slice",
@@ -75,7 +125,25 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .dimensions = 3,
      .wants_huge_pages = true,
      .runtime_version = "v2-alpha-tpuv5",
-     .image_family = kAcceleratorImage},
+     .image_family = kAcceleratorImage,
+     .device_kinds = "TPU v5,TPU v5p",
+     .machine_class = "hightpu",
+     .pathways_name = "tpuv5",
+     .compile_only_name = "v5",
+     .pod_chips = 8960,
+     .largest_slice = {16, 16, 24},
+     .can_twist = true,
+     .vms = {{{4, 208, 448}}},
+     .chip = {.hbm_bytes = 96 * kGiB,
+              .hbm_usable_bytes = 95 * kGiB,
+              .hbm_bytes_per_second = 2765e9,
+              .peak_flops = {.bf16 = 459e12,
+                             .int8 = 918e12,
+                             .fp8 = 459e12,
+                             .int4 = 1840e12},
+              .ici_links = 6,
+              .ici_link_bytes_per_second = 100e9,
+              .dcn_bytes_per_second = 50e9 / 8}},
     {.name = "v6e",
      .type_prefixes = "v6e,trillium",
      .gke_labels = "tpu-v6e-slice",
@@ -89,7 +157,24 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .has_control_service = true,
      .announced = 202405,
      .runtime_version = "v2-alpha-tpuv6e",
-     .image_family = kAcceleratorImage},
+     .image_family = kAcceleratorImage,
+     .device_kinds = "TPU v6 lite,TPU v6e",
+     .machine_class = "standard",
+     .pathways_name = "tpuv6e",
+     .compile_only_name = "v6e",
+     .pod_chips = 256,
+     .largest_slice = {16, 16, 1},
+     .vms = {{{1, 44, 176}, {4, 180, 720}, {8, 360, 1440}}},
+     .chip = {.hbm_bytes = 32 * kGiB,
+              .hbm_usable_bytes = 125 * kGiB / 4,
+              .hbm_bytes_per_second = 1638e9,
+              .peak_flops = {.bf16 = 918e12,
+                             .int8 = 1836e12,
+                             .fp8 = 918e12,
+                             .int4 = 3680e12},
+              .ici_links = 4,
+              .ici_link_bytes_per_second = 100e9,
+              .dcn_bytes_per_second = 100e9 / 8}},
     {.name = "7x",
      .type_prefixes = "tpu7x,v7x,ironwood",
      .gke_labels = "tpu7x",
@@ -103,7 +188,21 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .wants_huge_pages = true,
      .has_control_service = true,
      .announced = 202504,
-     .image_family = "ubuntu-accel-2404-amd64-tpu-tpu7x"},
+     .image_family = "ubuntu-accel-2404-amd64-tpu-tpu7x",
+     .device_kinds = "TPU7x",
+     .machine_class = "standard",
+     .pathways_name = "tpu7x",
+     .compile_only_name = "tpu7x",
+     .pod_chips = 9216,
+     .largest_slice = {16, 24, 24},
+     .can_twist = std::nullopt,
+     .vms = {{{4, 224, 960}}},
+     .chip = {.hbm_bytes = 192 * kGiB,
+              .hbm_bytes_per_second = 7380e9,
+              .peak_flops = {.bf16 = 2307e12, .fp8 = 4614e12},
+              .ici_links = 6,
+              .ici_link_bytes_per_second = 100e9,
+              .dcn_bytes_per_second = 100e9 / 8}},
     {.name = "7",
      .type_prefixes = "tpu7",
      .gke_labels = "tpu7",
@@ -114,7 +213,15 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .dimensions = 3,
      .has_one_chip_vm = true,
      .twin = "7x",
-     .wants_huge_pages = true},
+     .wants_huge_pages = true,
+     .device_kinds = "TPU7",
+     .machine_class = "standard",
+     .largest_slice = {4, 8, 8},
+     .can_twist = std::nullopt,
+     .chip = {.hbm_bytes = 192 * kGiB,
+              .hbm_bytes_per_second = 7400e9,
+              .peak_flops = {.bf16 = 2310e12, .fp8 = 4600e12},
+              .ici_links = 6}},
     {.name = "8i",
      .type_prefixes = "tpu8i",
      .pci_device = 0x0083,
@@ -122,12 +229,29 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .devices_per_chip = 2,
      .wants_huge_pages = true,
      .four_chip_grid = {4, 1, 1},
-     .announced = 202604},
+     .announced = 202604,
+     .device_kinds = "TPU8i",
+     .pod_chips = 1152,
+     .chip =
+         {.hbm_bytes = 288 * kGiB,
+          .hbm_bytes_per_second = 8601e9,
+          .peak_flops = {.bf16 = 1101e12, .fp8 = 8808e12, .fp4 = 10100e12}}},
     {.name = "8t",
      .type_prefixes = "tpu8t",
      .pci_device = 0x007c,
      .wants_huge_pages = true,
-     .announced = 202604},
+     .announced = 202604,
+     .device_kinds = "TPU8t",
+     .pod_chips = 9600,
+     .can_twist = std::nullopt,
+     .chip = {.hbm_bytes = 216 * kGiB,
+              .hbm_bytes_per_second = 6528e9,
+              .peak_flops = {.bf16 = 996.1e12,
+                             .int8 = 996.1e12,
+                             .fp8 = 5976.9e12,
+                             .int4 = 11953.8e12,
+                             .fp4 = 12600e12},
+              .ici_links = 6}},
 });
 
 // gVNIC, NVMe, two Ethernet cards, a switch FPGA and the Pixel Neural Core.
@@ -142,6 +266,13 @@ const Generation* Listing(std::string_view Generation::*list,
       return &generation;
   }
   return nullptr;
+}
+
+// "TPU v5 lite" and "tpu-v5-lite" both give "v5lite".
+std::string BareName(std::string_view text) {
+  std::string name = Lower(Trim(text));
+  std::erase_if(name, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  return name.starts_with("tpu") ? name.substr(3) : name;
 }
 
 }  // namespace
@@ -161,6 +292,20 @@ const Generation* GenerationOfGkeLabel(std::string_view label) {
 
 const Generation* GenerationOfMachineFamily(std::string_view family) {
   return Listing(&Generation::machine_families, family);
+}
+
+const Generation* GenerationSpelled(std::string_view text) {
+  const std::string wanted = BareName(text);
+  for (const Generation& generation : kGenerations) {
+    for (const std::string_view list :
+         {generation.name, generation.type_prefixes, generation.gke_labels,
+          generation.machine_families, generation.device_kinds,
+          generation.pathways_name}) {
+      if (std::ranges::count(SplitList(list), wanted, BareName) > 0)
+        return &generation;
+    }
+  }
+  return nullptr;
 }
 
 const Generation* GenerationOfPciId(int device, int subsystem) {
