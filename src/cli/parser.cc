@@ -85,7 +85,7 @@ void DeclareCommon(CLI::App& app, Common& common) {
   AddParsed(app, "--project", "PROJECT", options.project, CheckedPlace,
             "The project of a named TPU");
   AddParsed(app, "--timeout", "SECONDS", options.timeout, ParseSeconds,
-            "How long to wait for each reply; `wait` ends then");
+            "Give up on a reply, or on `wait`, after this long");
   CLI::Option* from = AddText(app, "--from", "FILE", options.capture_file,
                               "Answer from a file made by `tpu-info capture`");
   AddParsed(app, "--simulate", "TYPE", options.simulate, CheckedType,

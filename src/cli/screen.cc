@@ -25,8 +25,10 @@ absl::StatusOr<StreamFrame> Screen::Draw(
   if (!request_.metrics.empty()) return DrawMetrics();
   const bool is_first = !resolved_;
   absl::StatusOr<Snapshot> snapshot = Look();
-  // A remote TPU may stop and come back, which must not end the stream.
-  if (!snapshot.ok() && !is_first) return DrawFailure(snapshot.status());
+  // A remote TPU may stop and come back, which must not end the stream. A
+  // file keeps its last time instead, by which a reader sees it go stale.
+  if (!snapshot.ok() && !is_first && !request_.to_file)
+    return DrawFailure(snapshot.status());
   RETURN_IF_ERROR(snapshot.status());
   Tpu& tpu = snapshot->tpu;
   if (request_.streaming && !tpu.timestamp) {

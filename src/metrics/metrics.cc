@@ -195,8 +195,8 @@ class RuntimeReading {
 
   std::string WhyEmpty() const {
     if (ports_.empty())
-      return "No job is serving metrics; libtpu does so only while a framework "
-             "holds the TPU.";
+      return "No job is reporting metrics. They can be read only while a "
+             "program is using the TPU.";
     return failure_.value_or(kNotRecorded);
   }
 

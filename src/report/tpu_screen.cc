@@ -11,6 +11,7 @@
 #include "report/summary.h"
 #include "report/text_page.h"
 #include "resolver/host_report.h"
+#include "resolver/slice_shape.h"
 #include "topology/chip_table.h"
 
 namespace tpuresolve::inline v1 {
@@ -145,8 +146,8 @@ void DrawJob(const Tpu& tpu, Page& page) {
     page.Fact("Place", Format("host {} in the picture of `tpu-info topology`",
                               tpu.placement->host));
   if (tpu.num_slices > 1)
-    page.Fact("Multislice",
-              Format("slice {} of {}", tpu.slice_id, tpu.num_slices));
+    page.Fact("Multislice", Format("this is slice {} of a job on {} slices",
+                                   tpu.slice_id, tpu.num_slices));
   const Launch& launch = tpu.launch;
   if (!launch.hosts.empty()) {
     page.Fact("This job",
@@ -191,8 +192,8 @@ void DrawTpu(const Tpu& tpu, const std::vector<MetricTable>& latencies,
   Draw(tpu.findings, page);
   page.Gap();
   page.Picture([&] {
-    const std::optional<Slice> slice = HostOf(tpu).slice;
-    return slice ? ToSvg(ToTopology(*slice)) : "";
+    const Host host = HostOf(tpu);
+    return host.slice ? ToSvg(TopologyOf(host, *host.slice)) : "";
   });
 }
 

@@ -82,8 +82,9 @@ void LookAtActivity(const Session& session, Host& host) {
         HasLocalAsAddressList(session.system)
             ? "The job serves no metrics: TPU_PROCESS_ADDRESSES=local, which "
               "Kaggle sets, keeps libtpu from starting that service."
-            : "The job serves no metrics here: it may still be starting, use "
-              "other TPU_RUNTIME_METRICS_PORTS, or have an old libtpu.";
+            : "The job serves no metrics here. It may still be starting, or "
+              "have an old libtpu. If it sets TPU_RUNTIME_METRICS_PORTS, set "
+              "that here too.";
   }
   host.findings.push_back(MakeFinding("metrics-unavailable", reason));
 }

@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 constexpr size_t kMostPrefixWords = 8;
+constexpr std::string_view kHasColour = "has a terminal's colour codes in it";
 constexpr std::string_view kSchemaKey = "\"schema\"";
 
 std::string_view SkipBlanks(std::string_view text) {
@@ -226,7 +227,9 @@ void ReportScanner::Close(const Source& source, const OpenObject& object) {
     return take_(
         Invalid("has a report, from line {}, that {}; other output may be "
                 "interleaved with it",
-                object.line, Message(json.status())),
+                object.line,
+                Contains(object.text, "\x1b") ? std::string(kHasColour)
+                                              : Message(json.status())),
         source.second);
   }
   take_(DecodeReport(*json), source.second);
@@ -251,9 +254,11 @@ void ReportScanner::NotePiece(std::string_view text, size_t line) {
       "lacks its start, or is interleaved with other output (`kubectl logs -l` "
       "needs --tail=-1)";
   if (Contains(text, "\x1b")) {
-    cause = "has a terminal's colour codes in it";
+    cause = kHasColour;
   } else if (Contains(text, "process_hosts\\")) {
     cause = "is quoted inside a JSON log entry; take the text out with `jq -r`";
+  } else if (Contains(text, kSchemaKey)) {
+    cause = "has no number at \"schema\"";
   } else if (Contains(text, "process_hosts'")) {
     cause = "is a printed Python value, and not JSON";
   }

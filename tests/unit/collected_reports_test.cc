@@ -106,6 +106,12 @@ TEST_CASE("What cannot be read gets its cause") {
   CHECK(refused(std::string("\xff\xfe{\0\n\0", 6), "UTF-16"));
   CHECK(refused(Dump(Json{{"log", report}}), "jq -r"));
   CHECK(refused(report.substr(report.rfind("\"findings\"")), "--tail=-1"));
+  CHECK(
+      refused(absl::StrReplaceAll(report, {{"\"local\"", "\x1b[1m\"local\""}}),
+              "colour codes"));
+  CHECK(refused(
+      absl::StrReplaceAll(report, {{"\n  \"schema\": 1", "\"schema\": \"1\""}}),
+      "no number at"));
   CHECK(refused(" \n", "is empty"));
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
 #include "metrics/distribution.h"
 #include "metrics/prometheus.h"
 #include "unit/support.h"
