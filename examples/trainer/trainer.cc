@@ -1,5 +1,6 @@
 // A trainer's start-up: learn its place in the slice, make sure that the chips
-// can be had, and watch for preemption. Usage: trainer [TYPE_TO_SIMULATE]
+// can be had, and watch for the VM's end.
+// Usage: trainer [TYPE_TO_SIMULATE]
 
 #include <iostream>
 
@@ -28,6 +29,6 @@ int main(int argc, char** argv) {
 
   const tpuresolve::PreemptionWatcher watcher(options);
   int step = 0;
-  while (step < 100 && !watcher.preempted()) ++step;
+  while (step < 100 && !watcher.stopping()) ++step;
   std::cout << "checkpoint at step " << step << "\n";
 }

@@ -31,7 +31,8 @@ absl::StatusOr<Topology> ResolveTopology(std::string_view type,
                                          std::string_view shape = {},
                                          const Options& options = {});
 
-// Whether chips are usable here or a remote TPU is named. Makes no request.
+// Whether chips are usable here, a remote TPU is named, or JAX is set to use
+// Pathways. Makes no request.
 bool IsAvailable(const Options& options = {});
 
 // Which TPU is meant, before anything is asked over the network.
@@ -46,6 +47,9 @@ struct Target {
   std::string name;
   std::string project;
   std::string zone;
+  // Where a full name states it: "nodes", "queuedResources", "instances" or
+  // "instanceGroupManagers". The zone of a regional group is its region.
+  std::string collection{};
 };
 
 absl::StatusOr<Target> FindTarget(const Options& options = {});

@@ -20,9 +20,10 @@ enum class Until {
   kFree,   // No holder is visible, no lock is held, no metrics port listens.
   kReady,  // Local chips: usable and free. Remote: READY, and all answer.
   kPreempted,
+  kStopping,  // Preempted, or told of maintenance that ends the VM.
 };
 
-// "free", "ready" or "preempted", in any case.
+// "free", "ready", "preempted" or "stopping", in any case.
 absl::StatusOr<Until> ParseUntil(std::string_view name);
 
 struct WaitOptions {
@@ -52,7 +53,7 @@ struct Interruption {
 //
 //   tpuresolve::PreemptionWatcher watcher;
 //   while (Step()) {
-//     if (watcher.preempted()) return SaveCheckpoint();
+//     if (watcher.stopping()) return SaveCheckpoint();
 //   }
 class PreemptionWatcher {
  public:
@@ -62,6 +63,9 @@ class PreemptionWatcher {
   ~PreemptionWatcher();
 
   bool preempted() const;
+  // Whether the VM is about to end, by preemption or by maintenance. Once true
+  // it stays so. A live migration does not count.
+  bool stopping() const;
 
   // The oldest notice not yet returned, or nullopt after `patience`. An error
   // once the watcher is cancelled, or where preemption cannot be watched: the

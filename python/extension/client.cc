@@ -12,6 +12,7 @@
 #include "capture/open_session.h"
 #include "credentials/credentials.h"
 #include "metadata/server.h"
+#include "node_arch/name_lookup.h"
 #include "node_arch/node.h"
 #include "node_arch/runtime_version.h"
 #include "node_arch/target.h"
@@ -77,9 +78,14 @@ void BindNodes(nb::module_& module) {
                               const nb::dict& keywords) {
     return InSession(
         keywords, [&](const Session& session) -> absl::StatusOr<std::string> {
-          ASSIGN_OR_RETURN(const Target target, LocatedTarget(session));
-          return FetchNode(session, target,
-                           {.whole = true, .discovery_url = discovery_url});
+          ASSIGN_OR_RETURN(Target target, LocatedTarget(session));
+          // TensorFlow's client spells every name as a node's.
+          target.collection.clear();
+          ASSIGN_OR_RETURN(
+              const FoundTpu found,
+              LookUpTpu(session, target,
+                        {.whole = true, .discovery_url = discovery_url}));
+          return found.json.empty() ? AsNodeJson(found.node) : found.json;
         });
   });
   module.def("ready_addresses",
@@ -133,7 +139,10 @@ absl::StatusOr<std::pair<std::string, std::string>> CredentialsForTensorFlow(
 
 }  // namespace
 
+void BindListing(nb::module_& module);
+
 void BindClient(nb::module_& module) {
+  BindListing(module);
   BindTargets(module);
   BindNodes(module);
   module.def("credentials_for_tensorflow", [](const std::string& given) {

@@ -1,3 +1,5 @@
+#include <nanobind/stl/tuple.h>
+
 #include "bridge.h"
 #include "report/printable.h"
 
@@ -21,19 +23,20 @@ void BindWaiting(nb::module_& module) {
              new (self) PreemptionWatcher();
            })
       .def("preempted", &PreemptionWatcher::preempted)
+      .def("stopping", &PreemptionWatcher::stopping)
       .def("problem",
            [](const PreemptionWatcher& watcher) {
              return Printable(Message(watcher.health()));
            })
       .def("cancel", &PreemptionWatcher::Cancel)
       .def("next",
-           [](PreemptionWatcher& watcher,
-              double seconds) -> std::optional<std::pair<bool, std::string>> {
+           [](PreemptionWatcher& watcher, double seconds)
+               -> std::optional<std::tuple<bool, std::string, bool>> {
              const auto notice =
                  Unlocked([&] { return watcher.Next(Seconds(seconds)); });
              if (!notice) return std::nullopt;
-             return std::pair(notice->kind == Interruption::Kind::kPreempted,
-                              notice->detail);
+             return std::tuple(notice->kind == Interruption::Kind::kPreempted,
+                               notice->detail, notice->ends_vm);
            });
 }
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def wait(
-    until: Literal["free", "ready", "preempted"],
+    until: Literal["free", "ready", "stopping", "preempted"],
     timeout: float | None = None,
     *,
     tpu: str | bytes | None = None,
@@ -23,6 +23,7 @@ def wait(
 ) -> list[Finding]:
     """Blocks until the TPU is in that state, and returns notes such as "holders-hidden".
 
+    "stopping" is preemption, or maintenance that ends the VM.
     After `timeout` seconds it raises DEADLINE_EXCEEDED, naming what is in the way.
     """
     notes = json.loads(_native.wait(until, timeout, {"tpu": tpu, **options}))["findings"]

@@ -7,7 +7,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tpuresolve import _native
@@ -22,6 +22,8 @@ class Interruption:
 
     kind: Literal["preempted", "maintenance"]
     detail: str
+    # True for preemption, and false for a live migration. The other two fields decide it.
+    ends_vm: bool = field(default=False, compare=False)
 
 
 class PreemptionWatcher:
@@ -30,7 +32,7 @@ class PreemptionWatcher:
         with tpuresolve.PreemptionWatcher() as watcher:
             for batch in batches:
                 step(batch)
-                if watcher.preempted:
+                if watcher.stopping:
                     save_checkpoint()
                     break
 
@@ -47,6 +49,11 @@ class PreemptionWatcher:
     def preempted(self) -> bool:
         """Whether the VM is being taken away. Cheap enough to ask at every step."""
         return self._watcher.preempted()
+
+    @property
+    def stopping(self) -> bool:
+        """Whether the VM is about to end, by preemption or by maintenance. Just as cheap."""
+        return self._watcher.stopping()
 
     @property
     def problem(self) -> str | None:
@@ -67,8 +74,8 @@ class PreemptionWatcher:
                     return None
                 raise
             if notice is not None:
-                is_preemption, detail = notice
-                return Interruption("preempted" if is_preemption else "maintenance", detail)
+                is_preemption, detail, ends_vm = notice
+                return Interruption("preempted" if is_preemption else "maintenance", detail, ends_vm)
             if time.monotonic() >= end:
                 return None
 

@@ -9,11 +9,11 @@
 namespace tpuresolve::inline v1 {
 
 absl::StatusOr<Until> ParseUntil(std::string_view name) {
-  constexpr auto kStates =
-      std::to_array<std::string_view>({"free", "ready", "preempted"});
+  constexpr auto kStates = std::to_array<std::string_view>(
+      {"free", "ready", "preempted", "stopping"});
   const auto* state = std::ranges::find(kStates, Lower(Trim(name)));
   if (state == kStates.end())
-    return Invalid("\"{}\" is not one of free, ready and preempted.",
+    return Invalid("\"{}\" is not one of free, ready, stopping and preempted.",
                    Excerpt(name));
   return static_cast<Until>(state - kStates.begin());
 }

@@ -29,7 +29,8 @@ absl::StatusOr<std::vector<Finding>> WaitWithProgress(Until until,
 
 Outcome RunWait(const Until& until, const Common& common) {
   constexpr std::array kOutcomes = {"The TPU is free.\n", "The TPU is ready.\n",
-                                    "This VM is being preempted.\n"};
+                                    "This VM is being preempted.\n",
+                                    "This VM is about to stop.\n"};
   const auto notes = WaitWithProgress(until, common.options);
   if (!notes.ok() || common.json) return Show(notes, common);
   if (HasFinding(*notes, "holders-hidden"))
@@ -44,7 +45,7 @@ Outcome RunWait(const Until& until, const Common& common) {
 Action DeclareWait(CLI::App& app) {
   const auto until = std::make_shared<Until>();
   AddParsed(app, "--until", "STATE", *until, ParseUntil,
-            "free, ready or preempted")
+            "free, ready, stopping or preempted")
       ->required();
   return Bind(RunWait, until);
 }

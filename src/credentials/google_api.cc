@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,9 +25,9 @@ absl::Status ReduceApiReply(HttpResponse& reply, const Filter& keep,
     std::fill_n(reply.body.begin() + static_cast<ptrdiff_t>(at), token.size(),
                 '*');
   }
-  const auto json = ParseJsonObject(reply.body);
   if (reply.status != 200) {
-    const Json error = json.ok() ? Member(*json, "error") : Json();
+    const Json error =
+        Member(ParseJsonObject(reply.body).value_or(Json()), "error");
     Json details = Json::array();
     // The older APIs list their reasons under "errors".
     for (const char* list : {"details", "errors"}) {
@@ -39,12 +41,12 @@ absl::Status ReduceApiReply(HttpResponse& reply, const Filter& keep,
         Dump(Json{{"error",
                    {{"message", TextAt(error, "message").substr(0, 400)},
                     {"details", details}}}});
-  } else if (!json.ok()) {
-    return Error(Code::kDataLoss, "sent a reply that {}",
-                 Message(json.status()));
-  } else if (keep) {
-    reply.body = keep(reply.body);
+    return absl::OkStatus();
   }
+  if (const absl::Status syntax = ParseJsonObject(reply.body).status();
+      !syntax.ok())
+    return Error(Code::kDataLoss, "sent a reply that {}", Message(syntax));
+  if (keep) reply.body = keep(reply.body);
   return absl::OkStatus();
 }
 
@@ -57,47 +59,46 @@ Cause CauseOfRefusal(const Json& error, const absl::Status& refusal) {
       return Cause::kApiDisabled;
     if (reason == "ACCESS_TOKEN_SCOPE_INSUFFICIENT") return Cause::kScope;
   }
-  return CauseOf(refusal);
+  // A quota that has run out is the server's trouble, as a 503 is.
+  return absl::IsResourceExhausted(refusal) ? Cause::kServerError
+                                            : CauseOf(refusal);
 }
 
-absl::StatusOr<HttpRequest> Authorize(const Session& session,
-                                      const ApiRequest& api, Seconds timeout) {
-  HttpRequest request{.url = api.url,
-                      .use_proxy = true,
-                      .secret = true,
-                      .capture_key = api.capture_key};
+absl::StatusOr<std::vector<HttpRequest>> Authorize(
+    const Session& session, std::span<const ApiRequest> apis, Seconds timeout) {
   std::string token;
+  Strings headers;
   const auto authorize = [&](System&) -> absl::StatusOr<std::string> {
     ASSIGN_OR_RETURN(const Credentials credentials, FindCredentials(session));
     ASSIGN_OR_RETURN(token, GetToken(session, credentials, timeout));
-    request.headers = {"Authorization: Bearer " + token};
+    headers = {"Authorization: Bearer " + token};
     if (!credentials.quota_project.empty())
-      request.headers.push_back("x-goog-user-project: " +
-                                credentials.quota_project);
+      headers.push_back("x-goog-user-project: " + credentials.quota_project);
     return "";
   };
   RETURN_IF_ERROR(session.system.Privately("credentials", authorize).status());
-  request.reduce = [keep = api.keep, token](HttpResponse& reply) {
-    return ReduceApiReply(reply, keep, token);
-  };
-  return request;
+  std::vector<HttpRequest> requests;
+  requests.reserve(apis.size());
+  for (const ApiRequest& api : apis) {
+    HttpRequest& request =
+        requests.emplace_back(HttpRequest{.url = api.url,
+                                          .headers = headers,
+                                          .use_proxy = true,
+                                          .secret = true,
+                                          .capture_key = api.capture_key});
+    request.reduce = [keep = api.keep, token](HttpResponse& reply) {
+      return ReduceApiReply(reply, keep, token);
+    };
+    if (!api.post) continue;
+    request.body = "";
+    // libcurl would call the empty body a form.
+    request.headers.emplace_back("Content-Type: application/json");
+  }
+  return requests;
 }
 
-}  // namespace
-
-absl::StatusOr<std::string> GetFromGoogleApi(const Session& session,
-                                             const ApiRequest& request,
-                                             Seconds timeout) {
-  System& system = session.system;
-  const Seconds end = system.Now() + timeout;
-  absl::StatusOr<HttpResponse> reply;
-  for (int attempt = 0; attempt < 2; ++attempt) {
-    ASSIGN_OR_RETURN(const HttpRequest authorized,
-                     Authorize(session, request, end - system.Now()));
-    reply = FetchWithRetry(system, authorized, end - system.Now());
-    if (!reply.ok() || reply->status != 401) break;
-    DiscardToken(session);
-  }
+absl::StatusOr<std::string> BodyOfReply(const ApiRequest& request,
+                                        absl::StatusOr<HttpResponse> reply) {
   if (reply.ok() && reply->status == 200) return std::move(reply->body);
   const auto url = ParseUrl(request.url);
   const std::string subject =
@@ -111,6 +112,61 @@ absl::StatusOr<std::string> GetFromGoogleApi(const Session& session,
                    message.empty() ? refusal
                                    : Error(refusal.code(), "{} (\"{}\")",
                                            Message(refusal), message));
+}
+
+std::vector<absl::StatusOr<std::string>> SendWave(
+    const Session& session, std::span<const ApiRequest> requests,
+    Seconds timeout) {
+  System& system = session.system;
+  const Seconds end = system.Now() + timeout;
+  std::vector<absl::StatusOr<HttpResponse>> replies;
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const auto authorized = Authorize(session, requests, end - system.Now());
+    if (!authorized.ok()) return {requests.size(), authorized.status()};
+    replies = FetchAllWithRetry(system, *authorized, end - system.Now());
+    if (std::ranges::none_of(replies, [](const auto& reply) {
+          return reply.ok() && reply->status == 401;
+        }))
+      break;
+    DiscardToken(session);
+  }
+  std::vector<absl::StatusOr<std::string>> bodies;
+  bodies.reserve(requests.size());
+  for (size_t i = 0; i < requests.size(); ++i)
+    bodies.push_back(BodyOfReply(requests[i], std::move(replies[i])));
+  return bodies;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> GetFromGoogleApi(const Session& session,
+                                             const ApiRequest& request,
+                                             Seconds timeout) {
+  return std::move(SendWave(session, {&request, 1}, timeout).front());
+}
+
+std::vector<absl::StatusOr<std::string>> GetAllFromGoogleApi(
+    const Session& session, const std::vector<ApiRequest>& requests,
+    Seconds timeout) {
+  constexpr size_t kWave = 32;
+  std::vector<absl::StatusOr<std::string>> bodies;
+  while (bodies.size() < requests.size()) {
+    const auto rest = std::span(requests).subspan(bodies.size());
+    auto wave =
+        SendWave(session, rest.first(std::min(kWave, rest.size())), timeout);
+    const bool silent = std::ranges::all_of(wave, [](const auto& body) {
+      return absl::IsDeadlineExceeded(body.status());
+    });
+    const absl::Status last = wave.back().status();
+    std::ranges::move(wave, std::back_inserter(bodies));
+    if (silent) bodies.resize(requests.size(), last);
+  }
+  return bodies;
+}
+
+bool IsTooLarge(const absl::Status& failure) {
+  return absl::IsResourceExhausted(failure) &&
+         CauseOf(failure) != Cause::kServerError;
 }
 
 std::string ApiRoot(System& system, Variable variable, std::string_view usual) {

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "system/session.h"
 
@@ -14,13 +15,23 @@ struct ApiRequest {
   // With a key, a capture may hold the reply, as far as `keep` leaves it.
   std::string capture_key;
   Filter keep;
+  bool post = false;  // With no body, as some calls that only read demand.
 };
 
-// An authorized GET that returns the reply's JSON text. A failure that may
+// An authorized request that returns the reply's JSON text. A failure that may
 // pass is retried, and a 401 once with a new token.
 absl::StatusOr<std::string> GetFromGoogleApi(const Session& session,
                                              const ApiRequest& request,
                                              Seconds timeout);
+
+// The same for many, of which a few dozen are under way at a time. Once a whole
+// wave has met silence, the rest are not sent.
+std::vector<absl::StatusOr<std::string>> GetAllFromGoogleApi(
+    const Session& session, const std::vector<ApiRequest>& requests,
+    Seconds timeout);
+
+// Whether a request failed for want of room here, and not of quota there.
+bool IsTooLarge(const absl::Status& failure);
 
 // A service's root URL without the final slash: `variable`, if it is set.
 std::string ApiRoot(System& system, Variable variable, std::string_view usual);

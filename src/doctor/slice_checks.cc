@@ -34,8 +34,9 @@ Findings CheckNotices(const Exam& exam) {
   };
   for (const Interruption& notice : notices.interruptions) {
     if (notice.kind == Interruption::Kind::kMaintenance) {
-      add_maintenance(
-          Format("Host maintenance is about to begin: {}.", notice.detail));
+      add_maintenance(Format("Host maintenance is about to begin{}: {}.",
+                             notice.ends_vm ? ", and will stop this VM" : "",
+                             notice.detail));
     } else {
       findings.push_back(MakeFinding(
           "preempted",
@@ -46,6 +47,14 @@ Findings CheckNotices(const Exam& exam) {
   if (!notices.planned_maintenance.empty())
     add_maintenance(Format("Host maintenance is planned: {}.",
                            notices.planned_maintenance));
+  if (notices.preemption_hidden && exam.host.platform == Platform::kGke) {
+    findings.push_back(
+        MakeFinding("notice-hidden",
+                    "GKE's metadata server does not tell this pod of "
+                    "preemption, so `tpu-info wait --until stopping` and the "
+                    "watcher cannot see it coming.",
+                    Advice(std::string(kNoticeOnGke))));
+  }
   return findings;
 }
 

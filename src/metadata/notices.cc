@@ -50,7 +50,8 @@ Notices ReadNotices(const Session& session) {
        MetadataRequest(system, NoticePath(kKinds[1])),
        MetadataRequest(system, "instance/upcoming-maintenance?alt=json")},
       session.Timeout(kMetadataTimeout));
-  Notices notices;
+  Notices notices{.preemption_hidden =
+                      replies[0].ok() && replies[0]->status == 404};
   for (size_t i = 0; i < kKinds.size(); ++i) {
     if (!replies[i].ok()) continue;
     if (auto notice = ParseNotice(kKinds[i], replies[i]->body))

@@ -13,6 +13,12 @@
 
 namespace tpuresolve::inline v1 {
 
+// Under Workload Identity, GKE's metadata server has no key for preemption.
+inline constexpr std::string_view kNoticeOnGke =
+    "On GKE the notice is SIGTERM: save a checkpoint on that signal, within "
+    "the pod's terminationGracePeriodSeconds. Or give the pod hostNetwork: "
+    "true, which reaches the VM's own metadata server.";
+
 std::string_view NoticePath(Interruption::Kind kind);
 
 // Nullopt for the values that mean "nothing is happening".
@@ -26,6 +32,7 @@ std::string DescribeMaintenanceWindow(std::string_view json);
 struct Notices {
   std::vector<Interruption> interruptions;
   std::string planned_maintenance;
+  bool preemption_hidden = false;  // The server answers, and lacks the key.
 };
 
 // What is announced now. A server that cannot say announces nothing.

@@ -74,6 +74,16 @@ void NoticePolls::End(absl::Status reason) {
   changed_.notify_all();
 }
 
+// The other poll goes on, since maintenance may still be announced.
+void NoticePolls::GiveUpOnPreemption(const absl::Status& reason) {
+  const std::lock_guard lock(mutex_);
+  if (ended_) return;
+  hopeless_ =
+      on_gke_ ? Error(reason.code(), "{}. {}", Message(reason), kNoticeOnGke)
+              : reason;
+  changed_.notify_all();
+}
+
 // Each key has a poll of its own: the server warns of a migration only after
 // that very key was read.
 void NoticePolls::Poll(System& system, Interruption::Kind kind) {
@@ -102,7 +112,7 @@ void NoticePolls::Poll(System& system, Interruption::Kind kind) {
     const absl::Status unwatchable =
         About("Preemption cannot be watched here:", reply.status());
     if (etag.empty() && absl::IsNotFound(reply.status())) {
-      if (essential) End(unwatchable);
+      if (essential) GiveUpOnPreemption(unwatchable);
       return;
     }
     const bool news = reply.ok() && reply->Header("etag") != etag;
@@ -118,6 +128,7 @@ void NoticePolls::Poll(System& system, Interruption::Kind kind) {
       }
       if (notice && notice->detail != announced) {
         if (essential) preempted_ = true;
+        if (notice->ends_vm) stopping_ = true;
         notices_.push_back(*notice);
       }
       changed_.notify_all();

@@ -30,6 +30,7 @@ class NoticePolls {
   // In a forked child the threads are gone, and the mutex may be stuck.
   bool inherited() const { return owner_ != getpid(); }
   bool preempted() const { return preempted_; }
+  bool stopping() const { return stopping_; }
   bool cancelled() const { return cancelled_; }
 
   absl::StatusOr<std::optional<Interruption>> Next(Seconds patience);
@@ -38,11 +39,13 @@ class NoticePolls {
 
  private:
   void Poll(System& system, Interruption::Kind kind);
+  void GiveUpOnPreemption(const absl::Status& reason);
 
   const pid_t owner_ = getpid();
   bool on_google_ = false;
   bool on_gke_ = false;
   std::atomic<bool> preempted_ = false;
+  std::atomic<bool> stopping_ = false;
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> ended_ = false;
   mutable std::mutex mutex_;

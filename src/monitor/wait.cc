@@ -11,6 +11,7 @@
 
 #include "base/findings.h"
 #include "base/status.h"
+#include "doctor/checks.h"
 #include "doctor/examine.h"
 #include "node_arch/node.h"
 #include "node_arch/target.h"
@@ -22,6 +23,7 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 constexpr Seconds kWaitTick(0.2);
+constexpr Seconds kRemotePause(1);
 
 struct WaitState {
   std::string obstacle;  // Empty once the wait is over.
@@ -46,13 +48,13 @@ WaitState LookAtUsers(const Session& session, Host host) {
 
 absl::StatusOr<WaitState> LookAtFreedom(const Session& session) {
   ASSIGN_OR_RETURN(Host host, FindHost(session));
-  if (IsRemote(host.target)) {
+  if (IsRemote(host.target) || host.remote) {
     return Error(
         Code::kFailedPrecondition,
         "{} is a remote TPU, and who holds it can be seen only on its own "
         "hosts. Wait there, or "
         "use --until ready. For this machine's chips, add --tpu local.",
-        Describe(host.target));
+        host.remote ? "What the Pathways proxy serves" : Describe(host.target));
   }
   if (!host.IsLocal()) return Hopeless("This machine has no TPU chips.");
   return LookAtUsers(session, std::move(host));
@@ -61,25 +63,39 @@ absl::StatusOr<WaitState> LookAtFreedom(const Session& session) {
 // A booting host may yet bind its driver and make its nodes.
 bool IsLasting(const Finding& finding, const Host& host) {
   if (Is(finding, "node-not-ready"))
-    return !CanBecomeReady(host.remote->node->state);
+    return !host.remote->node->CanBecomeReady();
   return finding.severity == Severity::kError &&
          (Is(finding, "env-invalid") || Is(finding, "env-inconsistent") ||
           Is(finding, "chip-count-mismatch"));
 }
 
-absl::StatusOr<WaitState> LookAtReadiness(const Session& session) {
-  constexpr Seconds kRemotePause(1);
+// A request can sit in a queue for days, and each look spends the project's
+// quota.
+Seconds PauseBetweenLooks(const Host& host, Seconds waited) {
+  return host.target.kind == Target::Kind::kName
+             ? std::clamp(waited / 20, kRemotePause, Seconds(15))
+             : kRemotePause;
+}
+
+absl::StatusOr<WaitState> LookAtReadiness(const Session& session,
+                                          Seconds waited) {
   absl::StatusOr<Host> host = ResolveHost(session);
   if (absl::IsUnavailable(host.status()) ||
       absl::IsDeadlineExceeded(host.status()) ||
-      absl::IsResourceExhausted(host.status())) {
+      absl::IsResourceExhausted(host.status()) ||
+      absl::IsInternal(host.status())) {
     return WaitState{.obstacle = Message(host.status()),
                      .look_again_after = kRemotePause};
   }
   RETURN_IF_ERROR(host.status());
   if (host->architecture == Architecture::kNone)
     return Hopeless("This machine has no TPU chips, and no TPU is named.");
+  if (host->architecture == Architecture::kPathways)
+    Add(host->findings, CheckPathways({*host, session}));
   RunLocalChecks(session, *host);
+  if (host->architecture == Architecture::kPathways &&
+      HasFinding(host->findings, "env-invalid"))
+    return Hopeless(host->findings.front().message);
   if (!HasError(host->findings)) {
     if (!host->IsLocal()) return WaitState{};
     WaitState state = LookAtUsers(session, *std::move(host));
@@ -90,19 +106,21 @@ absl::StatusOr<WaitState> LookAtReadiness(const Session& session) {
     if (IsLasting(finding, *host)) return Hopeless(finding.message);
   }
   return WaitState{.obstacle = host->findings.front().message,
-                   .look_again_after = kRemotePause};
+                   .look_again_after = PauseBetweenLooks(*host, waited)};
 }
 
-absl::StatusOr<WaitState> LookAtPreemption(PreemptionWatcher& watcher,
-                                           Seconds patience) {
-  RETURN_IF_ERROR(watcher.Next(patience).status());
-  if (watcher.preempted()) return WaitState{};
-  const absl::Status health = watcher.health();
-  return WaitState{.obstacle = health.ok()
-                                   ? "This VM is not being preempted."
-                                   : Format("No notice of preemption, and {}.",
-                                            Message(health)),
-                   .look_again_after = Seconds(0.001)};
+absl::StatusOr<WaitState> LookAtNotices(PreemptionWatcher& watcher,
+                                        Until until) {
+  const absl::Status watched = watcher.Next(kWaitTick / 4).status();
+  const bool any_end = until == Until::kStopping;
+  if (any_end ? watcher.stopping() : watcher.preempted()) return WaitState{};
+  RETURN_IF_ERROR(watched);
+  std::string obstacle = any_end
+                             ? "This VM has had no notice that it will stop."
+                             : "This VM is not being preempted.";
+  if (const absl::Status health = watcher.health(); !health.ok())
+    obstacle = Format("No notice of preemption, and {}.", Message(health));
+  return WaitState{.obstacle = obstacle, .look_again_after = Seconds(0.001)};
 }
 
 }  // namespace
@@ -110,11 +128,13 @@ absl::StatusOr<WaitState> LookAtPreemption(PreemptionWatcher& watcher,
 absl::StatusOr<Findings> WaitIn(const Session& session, Until until,
                                 const WaitOptions& wait) {
   System& system = session.system;
+  const Seconds start = system.Now();
   const Seconds end =
-      system.Now() +
+      start +
       wait.limit.value_or(Seconds(std::numeric_limits<double>::infinity()));
   std::optional<PreemptionWatcher> watcher;
-  if (until == Until::kPreempted) watcher.emplace(session.options);
+  if (until == Until::kPreempted || until == Until::kStopping)
+    watcher.emplace(session.options);
   while (true) {
     // No single look may outlast the limit by much.
     Session look = session;
@@ -122,10 +142,11 @@ absl::StatusOr<Findings> WaitIn(const Session& session, Until until,
     if (left < session.Timeout(kWorkerTimeout)) look.options.timeout = left;
     absl::StatusOr<WaitState> state;
     if (watcher) {
-      state = LookAtPreemption(*watcher, kWaitTick / 4);
+      state = LookAtNotices(*watcher, until);
     } else {
-      state =
-          until == Until::kFree ? LookAtFreedom(look) : LookAtReadiness(look);
+      state = until == Until::kFree
+                  ? LookAtFreedom(look)
+                  : LookAtReadiness(look, system.Now() - start);
     }
     RETURN_IF_ERROR(state.status());
     if (state->obstacle.empty()) return std::move(state->notes);

@@ -54,6 +54,8 @@ bool PreemptionWatcher::preempted() const {
   return state_->Polls().preempted();
 }
 
+bool PreemptionWatcher::stopping() const { return state_->Polls().stopping(); }
+
 absl::StatusOr<std::optional<Interruption>> PreemptionWatcher::Next(
     Seconds patience) {
   return state_->Polls().Next(patience);

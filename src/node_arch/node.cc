@@ -12,6 +12,7 @@
 #include "base/time.h"
 #include "metadata/notices.h"
 #include "node_arch/target.h"
+#include "topology/spelling.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -23,8 +24,22 @@ constexpr auto kNodeKeys = std::to_array<std::string_view>(
 constexpr auto kEndpointKeys =
     std::to_array<std::string_view>({"ipAddress", "port"});
 constexpr auto kFinalStates = std::to_array<std::string_view>(
-    {"DELETING", "HIDDEN", "HIDING", "PREEMPTED", "STOPPED", "STOPPING",
-     "TERMINATED", "UNKNOWN"});
+    {"DELETING", "DEPROVISIONING", "EMPTY", "FAILED", "HIDDEN", "HIDING",
+     "PENDING_STOP", "PREEMPTED", "STOPPED", "STOPPING", "SUSPENDED",
+     "SUSPENDING", "TERMINATED", "UNKNOWN"});
+
+// A request may state a generation and a shape in place of a type.
+std::string AcceleratorTypeOf(const Json& node) {
+  const std::string stated = TextAt(node, "acceleratorType");
+  const Json& config = Member(node, "acceleratorConfig");
+  std::string name = TextAt(config, "type");
+  std::erase(name, '_');
+  const Generation* generation = GenerationNamed(name);
+  const auto shape = ParseExtent(TextAt(config, "topology"));
+  return stated.empty() && generation != nullptr && shape.ok()
+             ? TypeName(*generation, Volume(*shape))
+             : Excerpt(stated);
+}
 
 // apiVersion is the version that created the node, and only v2 creates VMs.
 Architecture ArchitectureOf(const Json& node) {
@@ -59,6 +74,23 @@ absl::Status AddEndpoint(const Json& endpoint, Node& node) {
 
 }  // namespace
 
+std::string KindName(TpuKind kind) {
+  constexpr std::array kNames = {"node", "queued_resource", "instance",
+                                 "instance_group"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+bool Node::CanBecomeReady() const {
+  return being_mended || std::ranges::count(kFinalStates, state) == 0;
+}
+
+std::optional<Slice> Node::KnownShape() const {
+  const int usual = endpoints.size() > 1 ? kPodChipsPerHost : 0;
+  const auto slice = ParseSlice(accelerator_type, topology,
+                                chips_per_host > 0 ? chips_per_host : usual);
+  return slice.ok() && !separate_hosts ? std::optional(*slice) : std::nullopt;
+}
+
 bool Node::IsRecoverable(Seconds unix_time, const Strings& fatal) const {
   constexpr Seconds kRecent(90);
   return state != "PREEMPTED" && state != "TERMINATED" &&
@@ -70,15 +102,23 @@ bool Node::IsRecoverable(Seconds unix_time, const Strings& fatal) const {
 
 absl::StatusOr<Node> ParseNode(std::string_view json) {
   ASSIGN_OR_RETURN(const Json described, ParseJsonObject(json));
+  return ReadNode(described);
+}
+
+absl::StatusOr<Node> ReadNode(const Json& described) {
   Node node{.architecture = ArchitectureOf(described),
             .state = Excerpt(TextAt(described, "state")),
             .health = Excerpt(TextAt(described, "health")),
-            .accelerator_type = Excerpt(TextAt(described, "acceleratorType")),
+            .accelerator_type = AcceleratorTypeOf(described),
             .topology = Excerpt(
                 TextAt(Member(described, "acceleratorConfig"), "topology")),
             .planned_maintenance = DescribeMaintenanceWindow(
                 Dump(Member(described, "upcomingMaintenance")))};
   node.service_account = ServiceAccountOf(described);
+  node.created = ParseTime(TextAt(described, "createTime"));
+  const Json& scheduling = Member(described, "schedulingConfig");
+  node.spot = Member(scheduling, "spot") == true ||
+              Member(scheduling, "preemptible") == true;
   for (const Json& endpoint : Member(described, "networkEndpoints"))
     RETURN_IF_ERROR(AddEndpoint(endpoint, node));
   if (node.endpoints.empty()) RETURN_IF_ERROR(AddEndpoint(described, node));
@@ -89,8 +129,17 @@ absl::StatusOr<Node> ParseNode(std::string_view json) {
   return node;
 }
 
-bool CanBecomeReady(std::string_view state) {
-  return std::ranges::count(kFinalStates, state) == 0;
+std::string AsNodeJson(const Node& node) {
+  Json json = {{"name", ToString(node.path)},
+               {"apiVersion", "V2"},
+               {"state", node.IsUp() ? "READY" : node.state}};
+  if (!node.health.empty()) json["health"] = node.health;
+  if (!node.accelerator_type.empty())
+    json["acceleratorType"] = node.accelerator_type;
+  for (const Address& endpoint : node.endpoints)
+    json["networkEndpoints"].push_back(
+        {{"ipAddress", endpoint.host}, {"port", endpoint.port}});
+  return Dump(json);
 }
 
 std::string KeepNodeFacts(std::string_view json) {

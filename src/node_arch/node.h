@@ -1,18 +1,29 @@
-// A node as the Cloud TPU API describes it, in v1 or v2.
+// A node as the Cloud TPU API describes it, in v1 or v2. The other kinds of TPU
+// are put in the same terms.
 
 #ifndef TPURESOLVE_NODE_ARCH_NODE_H_
 #define TPURESOLVE_NODE_ARCH_NODE_H_
 
+#include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/address.h"
+#include "base/json.h"
 #include "base/text.h"
+#include "node_arch/resource_path.h"
+#include "topology/slice.h"
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
 namespace tpuresolve::inline v1 {
+
+enum class TpuKind { kNode, kQueuedResource, kInstance, kInstanceGroup };
+
+// As the JSON spells it.
+std::string KindName(TpuKind kind);
 
 struct Node {
   struct Symptom {
@@ -31,7 +42,38 @@ struct Node {
   std::vector<Address> endpoints;
   std::vector<Symptom> symptoms;
 
-  bool IsUp() const { return state == "READY"; }
+  TpuKind kind = TpuKind::kNode;
+  ResourcePath path;
+  bool spot = false;
+  std::optional<Seconds> created;
+  // Of a queued resource.
+  int slice_id = 0;
+  int num_slices = 1;
+  std::string failure;  // Google's reason for the state FAILED.
+  // Of Compute Engine's kinds.
+  const Generation* generation = nullptr;
+  int chips_per_host = 0;
+  std::optional<int> hosts;
+  bool separate_hosts = false;  // Each is a TPU of `accelerator_type`.
+  bool being_mended = false;    // Its group is bringing the missing hosts up.
+  bool in_several_zones = false;
+  std::optional<ResourcePath> group;
+  std::optional<ResourcePath> first_host;
+  absl::Status shape_unread;
+
+  bool IsUp() const { return state == "READY" || state == "RUNNING"; }
+  bool IsReady() const {
+    return IsUp() && !IsUnhealthy() && !endpoints.empty();
+  }
+  // That of its hosts, or its region if they are in several or in none.
+  std::string Zone() const {
+    return first_host && !in_several_zones ? first_host->Location()
+                                           : path.Location();
+  }
+  // Whether it may become ready with nobody's help.
+  bool CanBecomeReady() const;
+  // Unset where no rule fits the type, and for separate hosts.
+  std::optional<Slice> KnownShape() const;
   // A working node may have no health at all.
   bool IsUnhealthy() const {
     return !health.empty() && health != "HEALTHY" &&
@@ -43,10 +85,13 @@ struct Node {
 
 absl::StatusOr<Node> ParseNode(std::string_view json);
 
-// Whether a node in `state` may become ready with nobody's help.
-bool CanBecomeReady(std::string_view state);
+absl::StatusOr<Node> ReadNode(const Json& described);
 
-// What ParseNode reads. The rest of a node includes ssh keys and scripts.
+// Any kind of TPU as the JSON of a node, for callers that know only nodes.
+std::string AsNodeJson(const Node& node);
+
+// What a report takes from a node. The rest of a node includes ssh keys and
+// scripts.
 std::string KeepNodeFacts(std::string_view json);
 
 }  // namespace tpuresolve::inline v1

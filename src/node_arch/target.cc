@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "metadata/hints.h"
 #include "metadata/host_list.h"
+#include "node_arch/resource_path.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -19,6 +20,14 @@ bool IsLabel(const std::string& text) {
   return IsWord(text, "-_.") && !IsIpAddress(text);
 }
 
+bool CanNameATpu(const ResourcePath& path) {
+  if (!IsPlainName(path.name)) return false;
+  if (path.scope.starts_with("locations/"))
+    return path.collection == kNodes || path.collection == kQueuedResources;
+  if (path.collection == kInstances) return path.scope.starts_with("zones/");
+  return path.collection == kInstanceGroups && path.scope != "global";
+}
+
 absl::Status ReadTargetText(Target& target) {
   const std::string_view text = target.text;
   if (Lower(text) == "local") {
@@ -27,16 +36,17 @@ absl::Status ReadTargetText(Target& target) {
     target.kind = Target::Kind::kName;
     target.name = text;
   } else if (Contains(text, "projects/")) {
-    const auto parts = SplitList(Cut(text, "projects/").second, "/");
-    if (parts.size() != 5 || parts[1] != "locations" || parts[3] != "nodes" ||
-        !IsPlainName(parts[4])) {
+    const std::optional<ResourcePath> path = ParseResourcePath(text);
+    if (!path || !CanNameATpu(*path)) {
       return Invalid(
-          "a full name is projects/PROJECT/locations/ZONE/nodes/NAME");
+          "a full name is projects/PROJECT/locations/ZONE/nodes/NAME, or the "
+          "like for queuedResources, instances or instanceGroupManagers");
     }
     target.kind = Target::Kind::kName;
-    target.project = parts[0];
-    target.zone = parts[2];
-    target.name = parts[4];
+    target.project = path->project;
+    target.zone = path->Location();
+    target.name = path->name;
+    target.collection = path->collection;
   } else {
     target.kind = Target::Kind::kAddresses;
     ASSIGN_OR_RETURN(target.addresses, ParseWorkerAddresses(text));
@@ -143,6 +153,11 @@ absl::StatusOr<Target> ChooseTarget(const Session& session,
   if (const auto zone = Trim(session.options.zone); !zone.empty())
     target.zone = zone;
   return target;
+}
+
+Hint SliceLabel(System& system) {
+  const Hint name = HintFromVariables(system, {"TPU_NAME"});
+  return IsLabel(name.value) && Lower(name.value) != "local" ? name : Hint{};
 }
 
 bool DrivesRemoteWorkers(System& system) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "metadata/hints.h"
 #include "system/session.h"
 #include "tpuresolve/resolve.h"
 
@@ -24,6 +25,9 @@ absl::StatusOr<Target> ParseTarget(std::string_view text,
 // TPU_CONFIG; attached chips; COLAB_TPU_ADDR and XRT_TPU_CONFIG.
 absl::StatusOr<Target> ChooseTarget(const Session& session,
                                     bool chips_attached);
+
+// TPU_NAME, where it is the name that GKE gave this host's slice.
+Hint SliceLabel(System& system);
 
 // TPU_LOAD_LIBRARY=0: TensorFlow is to drive TPU VMs through their workers.
 bool DrivesRemoteWorkers(System& system);

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/json.h"
 #include "base/status.h"
@@ -13,14 +15,57 @@
 #include "credentials/own_place.h"
 #include "net/retry.h"
 #include "node_arch/node.h"
+#include "node_arch/queued_resource.h"
+#include "node_arch/resource_path.h"
 #include "node_arch/target.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
+ApiRequest TpuApiRequest(const std::string& root, const std::string& path,
+                         Filter keep) {
+  return {.service = std::string(kTpuApi),
+          .url = Format("{}/{}", root, path),
+          .capture_key = keep ? "tpu-api " + path : "",
+          .keep = std::move(keep)};
+}
+
+// Of several slices, the first that is not up stands for all.
+absl::Status FollowToNodes(const Session& session, const std::string& root,
+                           QueuedResource& queued) {
+  std::vector<ApiRequest> requests;
+  requests.reserve(queued.node_names.size());
+  for (const std::string& name : queued.node_names) {
+    ResourcePath node = queued.tpu.path;
+    node.collection = kNodes;
+    node.name = name;
+    requests.push_back(
+        TpuApiRequest(root, "v2/" + ToString(node), KeepNodeFacts));
+  }
+  const auto replies = GetAllFromGoogleApi(session, requests,
+                                           session.Timeout(kGoogleApiTimeout));
+  std::optional<Node> shown;
+  for (size_t slice = 0; slice < replies.size(); ++slice) {
+    if (absl::IsNotFound(replies[slice].status())) return absl::OkStatus();
+    RETURN_IF_ERROR(replies[slice].status());
+    ASSIGN_OR_RETURN(Node node, BlamingTheApi(ParseNode(*replies[slice])));
+    node.slice_id = static_cast<int>(slice);
+    if (!shown || (shown->IsReady() && !node.IsReady()) ||
+        (shown->CanBecomeReady() && !node.CanBecomeReady()))
+      shown = std::move(node);
+  }
+  if (!shown) return absl::OkStatus();
+  shown->kind = TpuKind::kQueuedResource;
+  shown->path = queued.tpu.path;
+  shown->num_slices = queued.tpu.num_slices;
+  queued.tpu = *std::move(shown);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
 absl::StatusOr<std::string> TpuApiRoot(const Session& session,
-                                       std::string discovery_url,
-                                       Seconds timeout) {
+                                       std::string discovery_url) {
   System& system = session.system;
   constexpr Variable kOverride = "CLOUDSDK_API_ENDPOINT_OVERRIDES_TPU";
   if (std::string url = system.Env("TPU_API_DISCOVERY_URL"); !url.empty())
@@ -48,7 +93,7 @@ absl::StatusOr<std::string> TpuApiRoot(const Session& session,
                                      .use_proxy = true,
                                      .reduce = keep_root,
                                      .capture_key = "tpu-api discovery"},
-                                    timeout);
+                                    session.Timeout(kGoogleApiTimeout));
   if (!reply.ok()) return About(kSubject, reply.status());
   std::string root =
       TextAt(ParseJsonObject(reply->body).value_or(Json()), "rootUrl");
@@ -58,33 +103,6 @@ absl::StatusOr<std::string> TpuApiRoot(const Session& session,
   if (root.ends_with('/')) root.pop_back();
   return root;
 }
-
-absl::Status ExplainLookupFailure(const Target& target,
-                                  const absl::Status& failure) {
-  const std::string place =
-      Format("in zone {} of project {}", target.zone, target.project);
-  if (absl::IsNotFound(failure)) {
-    return Error(
-        Code::kNotFound,
-        "{}: there is no TPU of that name {}. List them with `gcloud compute "
-        "tpus tpu-vm list --zone {}`, or give another zone or project.",
-        Describe(target), place, target.zone);
-  }
-  std::string_view advice;
-  if (absl::IsPermissionDenied(failure)) {
-    advice = CauseOf(failure) == Cause::kScope
-                 ? " The VM needs the access scope cloud-platform; or run "
-                   "`gcloud auth application-default login`."
-                 : " The account needs roles/tpu.viewer, and a VM also the "
-                   "access scope cloud-platform.";
-  }
-  const std::string cause = Message(failure);
-  return Error(failure.code(), "{} could not be looked up {}: {}{}{}",
-               Describe(target), place, cause, cause.ends_with('.') ? "" : ".",
-               advice);
-}
-
-}  // namespace
 
 absl::Status LocateNode(const Session& session, Target& target,
                         std::map<std::string, std::string>& sources) {
@@ -99,17 +117,15 @@ absl::Status LocateNode(const Session& session, Target& target,
       if (!own.ok()) {
         const Code code = absl::IsNotFound(own.status()) ? Code::kUnavailable
                                                          : own.status().code();
-        return Error(code,
-                     "{} is a node name, and its {} is not known: {}. Give the "
-                     "zone and the project (--zone, --project).",
-                     Describe(target), key, Message(own.status()));
+        return Error(
+            code,
+            "{} is a TPU's name, and its {} is not known: {}. Give the "
+            "zone and the project (--zone, --project).",
+            Describe(target), key, Message(own.status()));
       }
       place = *own;
     }
-    *value = Lower(Basename(place.value));
-    if (!IsWord(*value, "-_.:") || value->starts_with('.'))
-      return Invalid("\"{}\" (from {}) is not a {}.", Excerpt(place.value),
-                     place.source, key);
+    ASSIGN_OR_RETURN(*value, ParsePlace(place, key));
     sources[key] = place.source;
   }
   return absl::OkStatus();
@@ -123,31 +139,53 @@ std::string ResourceName(const Target& target) {
 absl::StatusOr<std::string> FetchNode(const Session& session,
                                       const Target& target,
                                       const NodeQuery& query) {
-  const Seconds timeout = session.Timeout(kGoogleApiTimeout);
-  const Seconds end = session.system.Now() + timeout;
-  const auto root = TpuApiRoot(session, query.discovery_url, timeout);
-  if (!root.ok()) return ExplainLookupFailure(target, root.status());
+  const Seconds end = session.system.Now() + session.Timeout(kGoogleApiTimeout);
+  ASSIGN_OR_RETURN(const std::string root,
+                   TpuApiRoot(session, query.discovery_url));
   const auto ask = [&](std::string_view version) {
-    const std::string path = Format("{}/{}", version, ResourceName(target));
-    ApiRequest request{.service = "the TPU API",
-                       .url = Format("{}/{}", *root, path)};
-    if (!query.whole) {
-      request.capture_key = "tpu-api " + path;
-      request.keep = KeepNodeFacts;
-    }
-    return GetFromGoogleApi(session, request, end - session.system.Now());
+    return GetFromGoogleApi(
+        session,
+        TpuApiRequest(root, Format("{}/{}", version, ResourceName(target)),
+                      query.whole ? Filter() : KeepNodeFacts),
+        end - session.system.Now());
   };
   absl::StatusOr<std::string> node = ask("v2");
-  // v1 alone may know a TPU Node. It is being retired, so its refusals say
-  // less than those of v2.
   if (absl::IsNotFound(node.status()) ||
       absl::IsInvalidArgument(node.status()) ||
       absl::IsUnimplemented(node.status())) {
-    if (auto old = ask("v1"); old.ok() || absl::IsUnavailable(old.status()) ||
-                              absl::IsDeadlineExceeded(old.status()))
+    if (auto old = ask("v1"); old.ok() || MattersFromV1(old.status()))
       node = std::move(old);
   }
-  return node.ok() ? node : ExplainLookupFailure(target, node.status());
+  return node;
+}
+
+bool MattersFromV1(const absl::Status& failure) {
+  return absl::IsUnavailable(failure) || absl::IsDeadlineExceeded(failure);
+}
+
+absl::StatusOr<Node> FetchQueuedResource(const Session& session,
+                                         const Target& target,
+                                         const NodeQuery& query) {
+  ASSIGN_OR_RETURN(const std::string root,
+                   TpuApiRoot(session, query.discovery_url));
+  const ResourcePath path{target.project, "locations/" + target.zone,
+                          std::string(kQueuedResources), target.name};
+  ASSIGN_OR_RETURN(
+      const std::string reply,
+      GetFromGoogleApi(
+          session, TpuApiRequest(root, "v2/" + ToString(path), KeepQueuedFacts),
+          session.Timeout(kGoogleApiTimeout)));
+  ASSIGN_OR_RETURN(const Json described, ParseJsonObject(reply));
+  QueuedResource queued = ReadQueuedResource(described, path);
+  if (queued.tpu.state == "ACTIVE")
+    RETURN_IF_ERROR(FollowToNodes(session, root, queued));
+  return std::move(queued.tpu);
+}
+
+absl::StatusOr<Node> BlamingTheApi(absl::StatusOr<Node> parsed) {
+  if (parsed.ok()) return parsed;
+  return Error(Code::kDataLoss, "{} gave a description that is unusable: {}",
+               kTpuApi, Message(parsed.status()));
 }
 
 }  // namespace tpuresolve::inline v1

@@ -1,4 +1,4 @@
-// Looks a node up by name in the Cloud TPU API.
+// Asks the Cloud TPU API for one node or queued resource.
 
 #ifndef TPURESOLVE_NODE_ARCH_TPU_API_H_
 #define TPURESOLVE_NODE_ARCH_TPU_API_H_
@@ -6,10 +6,16 @@
 #include <map>
 #include <string>
 
+#include "node_arch/node.h"
 #include "system/session.h"
 #include "tpuresolve/resolve.h"
 
 namespace tpuresolve::inline v1 {
+
+inline constexpr std::string_view kTpuApi = "the TPU API";
+
+absl::StatusOr<std::string> TpuApiRoot(const Session& session,
+                                       std::string discovery_url = "");
 
 // Fills in a project or a zone that was not stated: from gcloud's variables,
 // the metadata server, or a key file. `sources` learns which.
@@ -30,6 +36,18 @@ struct NodeQuery {
 absl::StatusOr<std::string> FetchNode(const Session& session,
                                       const Target& target,
                                       const NodeQuery& query = {});
+
+// v1 alone may know a TPU Node. It is being retired, so its refusals say
+// nothing, and only its silence counts.
+bool MattersFromV1(const absl::Status& failure);
+
+// Once it is active, the state and the workers are those of its node.
+absl::StatusOr<Node> FetchQueuedResource(const Session& session,
+                                         const Target& target,
+                                         const NodeQuery& query);
+
+// A failure to parse a node, as the API's fault and not the caller's.
+absl::StatusOr<Node> BlamingTheApi(absl::StatusOr<Node> parsed);
 
 }  // namespace tpuresolve::inline v1
 

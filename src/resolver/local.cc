@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "metadata/instance.h"
 #include "metadata/tpu_env.h"
+#include "node_arch/target.h"
 #include "resolver/slice_members.h"
 #include "resolver/slice_shape.h"
 
@@ -74,6 +75,8 @@ void ExplainGaps(const absl::Status& metadata, bool skipped, Host& host) {
 
 void ResolveLocal(const Session& session, Host& host) {
   HintLayers layers = {host.variables};
+  if (host.platform == Platform::kGke)
+    layers.front().name = SliceLabel(session.system);
   if (Host weighed = Weigh(layers, host, /*is_final=*/false);
       IsComplete(weighed)) {
     host = std::move(weighed);

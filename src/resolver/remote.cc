@@ -4,81 +4,119 @@
 #include <utility>
 
 #include "base/status.h"
+#include "node_arch/api_refusal.h"
+#include "node_arch/compute_api.h"
+#include "node_arch/gcloud_lines.h"
+#include "node_arch/name_lookup.h"
 #include "node_arch/target.h"
-#include "node_arch/tpu_api.h"
 #include "resolver/remote_workers.h"
-#include "topology/spelling.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
+bool IsInCompute(const Node& node) {
+  return node.kind == TpuKind::kInstance ||
+         node.kind == TpuKind::kInstanceGroup;
+}
+
 void ApplyNode(const Node& node, Host& host) {
+  const std::string api(IsInCompute(node) ? kComputeApi : kTpuApi);
   host.architecture = node.architecture;
   if (!node.accelerator_type.empty()) host.stated_type = node.accelerator_type;
-  const auto slice =
-      ParseSlice(node.accelerator_type, node.topology,
-                 node.endpoints.size() > 1 ? kPodChipsPerHost : 0);
-  if (slice.ok()) {
-    host.slice = *slice;
+  host.generation = node.generation;
+  host.hosts = node.hosts;
+  if (const std::optional<Slice> slice = node.KnownShape()) {
+    host.slice = slice;
     host.generation = slice->generation;
     host.hosts = slice->Hosts();
     host.sources["topology"] =
-        node.topology.empty() ? "the default shape of the type" : "the TPU API";
+        node.topology.empty() ? "the default shape of the type" : api;
   }
+  host.num_slices = node.num_slices;
+  if (node.num_slices > 1) host.slice_id = node.slice_id;
   for (const char* fact : {"architecture", "state", "health", "generation",
                            "accelerator_type", "slice", "workers"})
-    host.sources[fact] = "the TPU API";
+    host.sources[fact] = api;
+  if (node.group)
+    host.sources["workers"] += ", in order of name and not of worker id";
 }
 
-Findings StateFindings(const Node& node, const Target& target) {
+std::string ConditionOf(const Node& node) {
+  if (node.IsUp())
+    return node.state + (node.IsUnhealthy()
+                             ? ", but its health is " + node.health
+                             : " but lists no worker yet");
+  const std::string state =
+      node.state.empty() ? "in no known state" : node.state;
+  if (node.kind == TpuKind::kQueuedResource && node.endpoints.empty())
+    return Format(
+        "{}, with no node up{}", state,
+        node.failure.empty() ? "" : Format(" (\"{}\")", node.failure));
+  if (!IsInCompute(node)) return state + ", not READY";
+  return state + (node.hosts > 1 ? ": not all of its slice's hosts are RUNNING"
+                                 : ", not RUNNING");
+}
+
+Findings StateFindings(const Node& node) {
+  const std::string& name = node.path.name;
   Findings findings;
-  const std::string gcloud = node.architecture == Architecture::kTpuVm
-                                 ? "gcloud compute tpus tpu-vm"
-                                 : "gcloud compute tpus";
-  const std::string which = Format("{} --zone {} --project {}", target.name,
-                                   target.zone, target.project);
-  if (!node.IsUp() || node.IsUnhealthy() || node.endpoints.empty()) {
-    std::string condition =
-        (node.state.empty() ? "in no known state" : node.state) + ", not READY";
-    if (node.IsUp())
-      condition = node.IsUnhealthy() ? "READY, but its health is " + node.health
-                                     : "READY but lists no worker yet";
-    Fix fix{Format("{} delete {}", gcloud, which),
-            "This deletes the TPU and its boot disks. Then create it again."};
-    if (node.state == "STOPPED") fix = {Format("{} start {}", gcloud, which)};
-    if (CanBecomeReady(node.state))
-      fix = {"tpu-info wait --until ready --tpu " + ResourceName(target)};
-    findings.push_back(MakeFinding(
-        "node-not-ready", Format("{} is {}.", target.name, condition), fix));
+  if (!node.IsReady()) {
+    findings.push_back(MakeFinding("node-not-ready",
+                                   Format("{} is {}.", name, ConditionOf(node)),
+                                   HowToBringUp(node)));
   }
   if (node.health == "UNHEALTHY_MAINTENANCE" ||
       !node.planned_maintenance.empty()) {
     findings.push_back(MakeFinding(
         "maintenance",
-        Format("{} has maintenance: {}.", target.name,
+        Format("{} has maintenance: {}.", name,
                node.planned_maintenance.empty() ? node.health
                                                 : node.planned_maintenance),
         Advice("Save a checkpoint, and restart the job afterwards.")));
   }
+  if (!node.shape_unread.ok()) {
+    const Fix fix =
+        FixForRefusal(kComputeApi, node.shape_unread, node.path.project);
+    findings.push_back(MakeFinding(
+        "metadata-unavailable",
+        Format("The slice is of unknown size, since its instance group could "
+               "not be read in full: {}",
+               AsSentence(Message(node.shape_unread))),
+        fix.note.empty()
+            ? Advice("Try again, or run tpu-info on one of its hosts.")
+            : fix));
+  }
   return findings;
+}
+
+Finding RunsOnItsOwnHosts(const Target& target,
+                          const std::optional<Node>& node) {
+  const std::string what = node && node->separate_hosts
+                               ? Format(
+                                     "a group of {} TPU VMs with no shape in "
+                                     "common, each a TPU by itself",
+                                     node->hosts.value_or(0))
+                               : "a TPU VM";
+  return MakeFinding(
+      "remote-tpu-vm",
+      Format("{} is {}: programs run on its own hosts, where the target is "
+             "\"local\". Its workers were not contacted.",
+             target.name, what),
+      {node ? InspectLine(*node).value_or("") : ""});
 }
 
 absl::Status LookUpName(const Session& session, Host& host) {
   Target& target = host.target;
   RETURN_IF_ERROR(LocateNode(session, target, host.sources));
-  ASSIGN_OR_RETURN(const std::string description, FetchNode(session, target));
-  auto node = ParseNode(description);
-  if (!node.ok())
-    return Error(Code::kDataLoss,
-                 "The TPU API's description of {} is unusable: {}.",
-                 target.name, Message(node.status()));
-  host.name = target.name;
+  ASSIGN_OR_RETURN(FoundTpu found, LookUpTpu(session, target));
+  host.name = found.node.path.name;
   host.project = target.project;
-  host.zone = target.zone;
+  host.zone = found.node.Zone();
   host.sources["name"] = target.source;
-  ApplyNode(*node, host);
-  host.findings = StateFindings(*node, target);
-  host.remote->node = *std::move(node);
+  if (host.zone != target.zone) host.sources["zone"] = kComputeApi;
+  ApplyNode(found.node, host);
+  host.findings = StateFindings(found.node);
+  host.remote->node = std::move(found.node);
   return absl::OkStatus();
 }
 
@@ -102,21 +140,15 @@ absl::Status ResolveRemote(const Session& session, Dial dial, Host& host) {
   for (const std::string& address : addresses)
     host.workers.push_back(ParseAddress(address, 0)->host);
   if (addresses.empty()) return absl::OkStatus();
-  if (!host.hosts) host.hosts = static_cast<int>(addresses.size());
+  if (!host.hosts && (!remote.node || remote.node->shape_unread.ok()))
+    host.hosts = static_cast<int>(addresses.size());
   if (remote.node && !remote.node->IsUp()) return absl::OkStatus();
 
   remote.addresses = std::move(addresses);
   host.sources["master"] = host.sources["gcs_devices"] =
       host.sources["workers"];
   if (host.architecture == Architecture::kTpuVm && !drives_vms) {
-    host.findings.push_back(MakeFinding(
-        "remote-tpu-vm",
-        Format("{} is a TPU VM: programs run on its own hosts, where the "
-               "target is \"local\". Its workers were not contacted.",
-               target.name),
-        {Format("gcloud compute tpus tpu-vm ssh {} --zone {} --project {} "
-                "--worker=all --command tpu-info",
-                target.name, target.zone, target.project)}));
+    host.findings.push_back(RunsOnItsOwnHosts(target, remote.node));
     return absl::OkStatus();
   }
   if (dial == Dial::kNo) return absl::OkStatus();

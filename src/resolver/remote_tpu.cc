@@ -1,14 +1,19 @@
 #include "resolver/remote_tpu.h"
 
+#include "node_arch/gcloud_lines.h"
 #include "topology/device_name.h"
 
 namespace tpuresolve::inline v1 {
 
 void AddRemoteFacts(const Remote& remote, Tpu& tpu) {
-  if (remote.node && !remote.node->state.empty())
-    tpu.state = remote.node->state;
-  if (remote.node && !remote.node->health.empty())
-    tpu.health = remote.node->health;
+  if (const std::optional<Node>& node = remote.node) {
+    if (!node->state.empty()) tpu.state = node->state;
+    if (!node->health.empty()) tpu.health = node->health;
+    tpu.kind = KindName(node->kind);
+    tpu.ssh_command = SshLine(*node);
+    if (node->generation != nullptr)
+      tpu.host = CountsOfHost(*node->generation, node->chips_per_host);
+  }
   if (remote.addresses.empty()) return;
   tpu.master = "grpc://" + remote.addresses.front();
   tpu.cluster_spec[remote.job] = remote.addresses;

@@ -11,7 +11,7 @@
 
 namespace tpuresolve::inline v1 {
 
-// A TPU that is reached over the network.
+// A TPU that is reached over the network. Of Pathways nothing is known.
 struct Remote {
   std::optional<Node> node;  // Where it was looked up by name.
   std::string job;           // TensorFlow's name for the workers.

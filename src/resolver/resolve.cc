@@ -1,11 +1,26 @@
 #include "resolver/resolve.h"
 
 #include "base/status.h"
+#include "node_arch/pathways.h"
 #include "node_arch/target.h"
 #include "resolver/local.h"
 #include "resolver/slice_shape.h"
 
 namespace tpuresolve::inline v1 {
+
+namespace {
+
+// A TPU that is named wins, "local" included. Attached chips do not: JAX leaves
+// them alone once it has a proxy.
+bool IsPathwaysClient(System& system, const Target& target) {
+  const bool chips_by_default =
+      target.kind == Target::Kind::kLocal && target.source == kPciDevices;
+  if (target.kind != Target::Kind::kNone && !chips_by_default) return false;
+  return WantsPathways(system) &&
+         (!chips_by_default || !system.Env("JAX_BACKEND_TARGET").empty());
+}
+
+}  // namespace
 
 Host FindLocalHost(System& system) {
   const DetectedPlatform detected = DetectPlatform(system);
@@ -24,6 +39,12 @@ Host FindLocalHost(System& system) {
 absl::StatusOr<Host> FindHost(const Session& session) {
   Host host = FindLocalHost(session.system);
   ASSIGN_OR_RETURN(host.target, ChooseTarget(session, host.local.Total() > 0));
+  if (IsPathwaysClient(session.system, host.target)) {
+    host.architecture = Architecture::kPathways;
+    host.generation = nullptr;
+    host.remote.emplace();
+    host.sources["architecture"] = "JAX_PLATFORMS";
+  }
   return host;
 }
 
@@ -33,7 +54,7 @@ absl::StatusOr<Host> ResolveHost(const Session& session, Dial dial) {
     RETURN_IF_ERROR(ResolveRemote(session, dial, host));
   } else if (host.IsLocal()) {
     ResolveLocal(session, host);
-  } else {
+  } else if (host.architecture == Architecture::kNone) {
     host.sources["architecture"] = kPciDevices;
   }
   host.sources.try_emplace("architecture", host.target.source);
@@ -42,7 +63,9 @@ absl::StatusOr<Host> ResolveHost(const Session& session, Dial dial) {
 }
 
 bool HasTpu(const Host& host) {
-  return IsRemote(host.target) || host.local.Available() > 0;
+  return IsRemote(host.target) ||
+         host.architecture == Architecture::kPathways ||
+         host.local.Available() > 0;
 }
 
 }  // namespace tpuresolve::inline v1

@@ -19,7 +19,7 @@ absl::StatusOr<Host> ResolveHost(const Session& session,
 // This machine's own chips, whatever the target. Makes no request.
 Host FindLocalHost(System& system);
 
-// Whether chips are usable here or a remote TPU is named.
+// Whether chips are usable here, a remote TPU is named, or Pathways is set up.
 bool HasTpu(const Host& host);
 
 }  // namespace tpuresolve::inline v1

@@ -1,0 +1,32 @@
+#include "node_arch/api_refusal.h"
+
+#include "base/status.h"
+#include "node_arch/tpu_api.h"
+
+namespace tpuresolve::inline v1 {
+
+Fix FixForRefusal(std::string_view api, const absl::Status& failure,
+                  const std::string& project) {
+  const std::string_view service = api == kTpuApi ? "tpu" : "compute";
+  if (CauseOf(failure) == Cause::kApiDisabled)
+    return {Format("gcloud services enable {}.googleapis.com --project {}",
+                   service, project),
+            "That API is disabled, which matters only if the project is to "
+            "have TPUs there."};
+  if (!absl::IsPermissionDenied(failure)) return {};
+  if (CauseOf(failure) == Cause::kScope)
+    return Advice(
+        "The VM needs the access scope cloud-platform; or run `gcloud auth "
+        "application-default login`.");
+  return Advice(
+      Format("The account needs roles/{}.viewer, and a VM also the access "
+             "scope cloud-platform.",
+             service));
+}
+
+std::string AsSentence(std::string text) {
+  if (!text.ends_with('.')) text += '.';
+  return text;
+}
+
+}  // namespace tpuresolve::inline v1

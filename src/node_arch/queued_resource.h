@@ -1,0 +1,28 @@
+// A request for nodes that waits in the TPU API's queue.
+
+#ifndef TPURESOLVE_NODE_ARCH_QUEUED_RESOURCE_H_
+#define TPURESOLVE_NODE_ARCH_QUEUED_RESOURCE_H_
+
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+#include "node_arch/node.h"
+
+namespace tpuresolve::inline v1 {
+
+struct QueuedResource {
+  Node tpu;  // The first node that is asked for, in the request's state.
+  Strings node_names;
+};
+
+QueuedResource ReadQueuedResource(const Json& described,
+                                  const ResourcePath& path);
+
+// What a report takes from it. The nodes that it asks for include ssh keys and
+// scripts.
+std::string KeepQueuedFacts(std::string_view json);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_NODE_ARCH_QUEUED_RESOURCE_H_
