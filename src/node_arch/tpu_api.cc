@@ -120,7 +120,8 @@ absl::Status LocateNode(const Session& session, Target& target,
         return Error(
             code,
             "{} is a TPU's name, and its {} is not known: {}. Give the "
-            "zone and the project (--zone, --project).",
+            "zone and the project (--zone, --project); `tpu-info list` shows "
+            "each TPU's zone.",
             Describe(target), key, Message(own.status()));
       }
       place = *own;

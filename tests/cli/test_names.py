@@ -77,7 +77,8 @@ def test_a_full_name_tells_namesakes_apart(client, project):
     for row in rows:
         assert client.report("--tpu", row["full_name"])["kind"] == row["kind"]
     assert client.report("--tpu", "twin", "--zone", "us-central1")["kind"] == "instance_group"
-    assert "full name" in client.error("--tpu", f"{PROJECT}/zones/{ZONE}/disks/twin")["message"]
+    error = client.error("--tpu", f"{PROJECT}/zones/{ZONE}/disks/twin", status=2)
+    assert "full name" in error["message"]
 
 
 @pytest.mark.parametrize("name", ["web-server", "web-servers", "gpus"])

@@ -89,8 +89,8 @@ def test_tensorflow_drives_a_vm_pod_through_its_workers(cloud, make_host, closin
 @pytest.mark.parametrize(
     ("failures", "code", "words", "requests"),
     [
-        ([], "NOT_FOUND", "us-central1-c", 2),
-        ([403], "PERMISSION_DENIED", "cloud-platform", 1),
+        ([], "NOT_FOUND", "us-central1-c", 6),
+        ([403], "PERMISSION_DENIED", "cloud-platform", 5),
         ([500] * 5, "INTERNAL", "500", 5),
         ([401, 401], "UNAUTHENTICATED", "401", 2),
     ],

@@ -6,6 +6,7 @@
 
 #include "credentials/bucket_access.h"
 #include "credentials/tokens.h"
+#include "node_arch/compute_api.h"
 #include "node_arch/tpu_api.h"
 #include "unit/support.h"
 
@@ -106,6 +107,8 @@ TEST_CASE("The default endpoints are Google's, over HTTPS") {
   const Session session{system, {.token_cache = NewTokenCache()}};
   REQUIRE(FetchNode(session, {.name = "n", .project = "p", .zone = "z"}).ok());
   REQUIRE(CheckBucketAccess(session, "b").ok());
+  CHECK(ComputeRequest(system, "projects/p").url ==
+        "https://compute.googleapis.com/compute/v1/projects/p");
   REQUIRE(system.urls.size() == 3);
   CHECK(system.urls[0] == "https://oauth2.googleapis.com/token");
   CHECK(system.urls[1] ==
