@@ -75,7 +75,9 @@ class PreemptionWatcher:
                 raise
             if notice is not None:
                 is_preemption, detail, ends_vm = notice
-                return Interruption("preempted" if is_preemption else "maintenance", detail, ends_vm)
+                return Interruption(
+                    "preempted" if is_preemption else "maintenance", detail, ends_vm
+                )
             if time.monotonic() >= end:
                 return None
 

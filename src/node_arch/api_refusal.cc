@@ -24,6 +24,15 @@ Fix FixForRefusal(std::string_view api, const absl::Status& failure,
              service));
 }
 
+std::string TellRefusal(std::string_view api, const absl::Status& failure,
+                        const std::string& project) {
+  const Fix fix = FixForRefusal(api, failure, project);
+  std::string told = AsSentence(Message(failure));
+  if (!fix.note.empty()) told += " " + fix.note;
+  if (!fix.command.empty()) told += Format(" If so, run `{}`.", fix.command);
+  return told;
+}
+
 std::string AsSentence(std::string text) {
   if (!text.ends_with('.')) text += '.';
   return text;

@@ -14,6 +14,10 @@ namespace tpuresolve::inline v1 {
 Fix FixForRefusal(std::string_view api, const absl::Status& failure,
                   const std::string& project);
 
+// The failure and its fix, for an error's message. It starts in lower case.
+std::string TellRefusal(std::string_view api, const absl::Status& failure,
+                        const std::string& project);
+
 // With one full stop at the end.
 std::string AsSentence(std::string text);
 

@@ -166,18 +166,15 @@ absl::Status ExplainLookup(const NameSearch& search, bool answered,
         (!std::exchange(in_doubt, true) || !IsRefusal(failure)))
       code = failure.code();
     if (!told.insert(api).second && IsRefusal(failure)) continue;
-    const Fix fix = FixForRefusal(api, failure, target.project);
     reasons += Format("{}{}", reasons.empty() ? "" : " Also, ",
-                      AsSentence(Message(failure)));
-    if (!fix.note.empty()) reasons += " " + fix.note;
-    if (!fix.command.empty()) reasons += Format(" Run `{}`.", fix.command);
+                      TellRefusal(api, failure, target.project));
   }
   if (!answered && !unasked.empty())
     return Error(code, "{} could not be looked up {}: {}", Describe(target),
                  place, reasons);
   return Error(
       code,
-      "{}: {} TPU of that name {}.{} List them with `tpu-info list --project "
+      "{}: {} TPU of that name {}.{} See all with `tpu-info list --project "
       "{}`, or give another zone or project.{}",
       Describe(target), in_doubt ? "the search found no" : "there is no", place,
       search.namesake, target.project,

@@ -103,14 +103,17 @@ Findings GapFindings(const std::vector<InventoryGap>& gaps,
   return findings;
 }
 
-absl::Status NothingListed(const TpuList& list, Code code) {
-  Strings reasons;
-  reasons.reserve(list.findings.size());
-  for (const Finding& finding : list.findings)
-    reasons.push_back(
-        Format("{} {}", finding.message, AsSentence(finding.fix.value_or(""))));
-  return Error(code, "No TPU of project {} could be listed. {}", list.project,
-               Join(reasons, " "));
+// Gives the first failure of each API, unless both failed alike.
+absl::Status NothingListed(const std::vector<InventoryGap>& gaps,
+                           const std::string& project) {
+  const InventoryGap& first = gaps.front();
+  std::string reasons = TellRefusal(first.api, first.why, project);
+  const auto other = std::ranges::find_if(
+      gaps, [&](const InventoryGap& gap) { return gap.api != first.api; });
+  if (other != gaps.end() && other->why != first.why)
+    reasons += " Also, " + TellRefusal(other->api, other->why, project);
+  return Error(first.why.code(), "No TPU of project {} could be listed: {}",
+               project, reasons);
 }
 
 }  // namespace
@@ -133,8 +136,7 @@ absl::StatusOr<TpuList> ListProject(const Session& session,
        listing.progress});
   list.findings = GapFindings(inventory.gaps, project);
   list.complete = inventory.gaps.empty();
-  if (!inventory.answered)
-    return NothingListed(list, inventory.gaps.front().why.code());
+  if (!inventory.answered) return NothingListed(inventory.gaps, project);
   std::ranges::sort(list.tpus, {}, [](const ListedTpu& tpu) {
     return std::tie(tpu.name, tpu.zone, tpu.kind);
   });

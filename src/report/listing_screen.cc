@@ -75,7 +75,21 @@ void DrawListingVerdict(const TpuList& list, Page& page) {
 
 }  // namespace
 
-std::string ToJson(const TpuList& list) { return Document(Encode(list)); }
+std::string ToJson(const TpuList& list) {
+  // The rows are written as text, one to a line: a tree of them would take
+  // several times the memory.
+  OrderedJson head = Encode(
+      TpuList{list.project, list.zone, list.complete, {}, list.findings});
+  head.erase("tpus");
+  std::string json = Document(std::move(head));
+  json.replace(json.rfind('\n'), std::string::npos, ",\n  \"tpus\": [");
+  for (const ListedTpu& tpu : list.tpus) {
+    json += &tpu == list.tpus.data() ? "\n    " : ",\n    ";
+    json += Dump(Encode(tpu));
+  }
+  json += "\n  ]\n}";
+  return json;
+}
 
 std::string ToText(const TpuList& list, const TextStyle& style) {
   constexpr int kAnyRowFits = 1000;
