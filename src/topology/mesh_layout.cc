@@ -14,6 +14,12 @@ namespace tpuresolve::inline v1 {
 
 namespace {
 
+// One hop is all that is asked of a less busy axis. Counting none as better
+// would hand it the fast link inside a chip, which the busiest should have.
+int StepCost(int hops, bool is_busiest) {
+  return is_busiest ? hops : std::max(hops, 1);
+}
+
 // Each logical axis takes a factor of each physical side. Busier axes choose
 // first, and their places lie closer together.
 struct Division {
@@ -96,7 +102,10 @@ class DivisionSearch {
     // Rings interleave along a strand, and on the cores that this one leaves.
     const int rings = std::ranges::max(strands, {}, &Strand::hops).hops *
                       grid_.cores / share[kCoreAxis];
-    division.steps.insert(division.steps.begin(), LongestRingStep(strands));
+    division.steps.insert(
+        division.steps.begin(),
+        StepCost(LongestRingStep(strands),
+                 division.shares.size() + 1 == sizes_.size()));
     division.rings_per_link.insert(division.rings_per_link.begin(), rings);
     division.split_sides.insert(division.split_sides.begin(), split_sides);
     division.shares.insert(division.shares.begin(), share);
@@ -127,22 +136,25 @@ class DivisionSearch {
   std::map<Sides, std::optional<Division>> best_;
 };
 
-std::vector<int> LayOutSlice(const DeviceGrid& grid,
-                             const std::vector<int>& sizes) {
-  const auto busiest_first = [](std::vector<int> values) {
-    std::ranges::reverse(values);
-    return values;
-  };
+std::vector<int> StepCosts(const std::vector<int>& steps) {
+  std::vector<int> costs;
+  costs.reserve(steps.size());
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step)
+    costs.push_back(StepCost(*step, costs.empty()));
+  return costs;
+}
+
+std::vector<int> LayOutSlice(const DeviceGrid& grid, std::vector<int> sizes) {
   std::vector<int> theirs = JaxOrder(grid, sizes);
-  const std::vector<int> their_steps =
-      busiest_first(LongestSteps(grid, sizes, theirs));
-  std::vector<int> wanted = busiest_first(sizes);
-  std::erase(wanted, 1);
-  auto ours =
-      DivisionSearch(grid, std::move(wanted), std::ranges::max(their_steps))
-          .BestOrder();
+  std::erase(sizes, 1);
+  if (sizes.empty()) return theirs;
+  const std::vector<int> their_steps = LongestSteps(grid, sizes, theirs);
+  auto ours = DivisionSearch(grid, {sizes.rbegin(), sizes.rend()},
+                             std::ranges::max(their_steps))
+                  .BestOrder();
   // JAX's fixed lists are no division of the sides, and can beat every one.
-  if (!ours || their_steps < busiest_first(LongestSteps(grid, sizes, *ours)))
+  if (!ours ||
+      StepCosts(their_steps) < StepCosts(LongestSteps(grid, sizes, *ours)))
     return theirs;
   return *std::move(ours);
 }
