@@ -126,7 +126,10 @@ def _placed(
     if getattr(devices[0], "platform", "tpu") != "tpu" or not hasattr(devices[0], "coords"):
         return "", _nominal_rows(devices, whole), outline
     # JAX gives `slice_index` only to the devices of a job with several slices.
-    rows = [(d.id, d.coords, d.core_on_chip, getattr(d, "slice_index", None) or 0) for d in devices]
+    if getattr(devices[0], "slice_index", None) is None:
+        rows = [(d.id, d.coords, d.core_on_chip, 0) for d in devices]
+    else:
+        rows = [(d.id, d.coords, d.core_on_chip, d.slice_index) for d in devices]
     return devices[0].device_kind, rows, outline
 
 

@@ -20,6 +20,7 @@ namespace {
 constexpr std::array kRingColors = {kMarkColor, kChipColor, kDepthColor,
                                     kWrapColor, kTwistColor};
 constexpr int kMostDevicesWithAllRings = 1024;
+constexpr size_t kLongestRingAcrossLayers = 64;
 
 // One panel for each axis, with the layers of the first slice side by side.
 class RingPicture {
@@ -54,12 +55,15 @@ class RingPicture {
                      kEdge, top + 24, Layers(), Rings(axis));
       top += 28 + rows * RowHeight();
     }
-    for (const char* line :
-         {IsSmall() ? "Each dot is a device, in the colour of its ring; the "
-                      "first ring is red."
-                    : "The first ring of each axis is drawn.",
-          "A curve is a step that wraps around, skips chips or changes "
-          "layer."}) {
+    Strings legend = {
+        IsSmall() ? "Each dot is a device, in the colour of its ring; the "
+                    "first ring is red."
+                  : "The first ring of each axis is drawn.",
+        "A curve is a step that wraps around, skips chips or changes layer."};
+    if (plan_.chip_bounds[2] > 1)
+      legend.emplace_back(
+          "Steps between layers are drawn only for a short first ring.");
+    for (const std::string& line : legend) {
       body += Label(kEdge, top + 14, line);
       top += 20;
     }
@@ -123,7 +127,8 @@ class RingPicture {
                   (a.y + b.y) / 2 - (b.x - a.x) * bend, b.x, b.y);
   }
 
-  // Steps between layers would hide all else, so only the first ring has them.
+  // Many steps between layers would hide all else, so only a short first ring
+  // has them.
   std::string RingShape(const std::vector<int>& ring, int number) const {
     const std::string_view color =
         kRingColors[number == 0 ? 0
@@ -131,15 +136,16 @@ class RingPicture {
                                           (kRingColors.size() - 1)];
     std::string path;
     std::string dots;
+    const bool across_layers =
+        number == 0 && ring.size() <= kLongestRingAcrossLayers;
     int from = ring.back();
     for (const int to : ring) {
       if (grid_.SliceIndexOf(to) == 0) {
         const Point place = PlaceOf(to);
-        if (IsSmall())
-          dots += Format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)",
-                         place.x, place.y, pitch_ / 7);
+        dots += Format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)",
+                       place.x, place.y, std::max(1.2, pitch_ / 7));
         if (grid_.SliceIndexOf(from) == 0 && from != to &&
-            (number == 0 || grid_.ChipOf(from)[2] == grid_.ChipOf(to)[2]))
+            (across_layers || grid_.ChipOf(from)[2] == grid_.ChipOf(to)[2]))
           path += StepPath(from, to);
       }
       from = to;

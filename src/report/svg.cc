@@ -27,7 +27,7 @@ std::string Square(double x, double y, double width, double height,
   return Format(
       R"(<rect x="{:g}" y="{:g}" width="{:g}" height="{:g}" rx="{:g}" fill="{}"{}/>)",
       x, y, width, height, radius, is_host ? kLinkColor : kChipColor,
-      is_host ? R"( fill-opacity=".28")" : "");
+      is_host ? R"( fill-opacity=".2")" : "");
 }
 
 class SlicePicture {
@@ -291,7 +291,7 @@ class SlicePicture {
                 (HasLabels() ? ", to the device shown" : ""));
     if (topology_.num_slices > 1)
       entry(line(kTextColor),
-            Format("data-centre network, at the left, between all {} slices",
+            Format("data-centre network, at the left, between the {} slices",
                    topology_.num_slices));
     if (!topology_.offered) entry("", "not offered: no pod holds this shape");
     y += 8;

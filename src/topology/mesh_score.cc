@@ -12,14 +12,27 @@ namespace {
 
 constexpr double kSecondsPerHop = 1e-6;
 
+struct Seat {
+  int slice = 0;
+  Extent chip{};
+  int core = 0;
+};
+
+Seat SeatOf(const DeviceGrid& grid, int id) {
+  const int slice = grid.SliceIndexOf(id);
+  const int in_slice = id - slice * grid.Devices();
+  return {slice, grid.fabric.ChipAt(in_slice / grid.cores),
+          in_slice % grid.cores};
+}
+
 // Calls `visit(from, to)` for each step that stays in its slice.
 template <typename Visit>
 void ForEachStep(const DeviceGrid& grid, const std::vector<int>& ring,
                  const Visit& visit) {
-  int from = ring.back();
-  for (const int to : ring) {
-    if (from != to && grid.SliceIndexOf(from) == grid.SliceIndexOf(to))
-      visit(from, to);
+  Seat from = SeatOf(grid, ring.back());
+  for (const int id : ring) {
+    const Seat to = SeatOf(grid, id);
+    if (from.slice == to.slice) visit(from, to);
     from = to;
   }
 }
@@ -32,24 +45,15 @@ class LinkLoads {
         links_(static_cast<size_t>(slices) *
                static_cast<size_t>(Volume(grid.fabric.shape))) {}
 
-  void AddRing(const std::vector<int>& ring) {
-    ++rings_;
-    ForEachStep(grid_, ring, [this](int from, int to) { AddStep(from, to); });
-  }
+  void StartRing() { ++rings_; }
 
-  int most() const { return most_; }
-
- private:
-  struct Load {
-    int rings = 0;
-    int last_ring = 0;
-  };
-
-  void AddStep(int from, int to) {
+  // Returns its hops.
+  int AddStep(const Seat& from, const Seat& to) {
     const Fabric& fabric = grid_.fabric;
-    const int first_chip = grid_.SliceIndexOf(from) * Volume(fabric.shape);
-    Extent at = grid_.ChipOf(from);
-    const Extent route = fabric.Route(at, grid_.ChipOf(to));
+    const int first_chip = from.slice * Volume(fabric.shape);
+    Extent at = from.chip;
+    const Extent route = fabric.Route(at, to.chip);
+    int hops = 0;
     for (size_t axis = 0; axis < route.size(); ++axis) {
       const bool up = route[axis] > 0;
       for (int hop = 0; hop < std::abs(route[axis]); ++hop) {
@@ -59,9 +63,19 @@ class LinkLoads {
         if (load.last_ring != rings_) load = {load.rings + 1, rings_};
         most_ = std::max(most_, load.rings);
         at = next;
+        ++hops;
       }
     }
+    return hops;
   }
+
+  int most() const { return most_; }
+
+ private:
+  struct Load {
+    int rings = 0;
+    int last_ring = 0;
+  };
 
   const DeviceGrid& grid_;
   std::vector<std::array<Load, 3>> links_;
@@ -128,9 +142,9 @@ std::vector<int> LongestSteps(const DeviceGrid& grid,
   std::vector<int> steps(sizes.size());
   for (size_t axis = 0; axis < sizes.size(); ++axis) {
     ForEachRing(sizes, axis, ids, [&](const std::vector<int>& ring) {
-      ForEachStep(grid, ring, [&](int from, int to) {
-        steps[axis] = std::max(
-            steps[axis], grid.fabric.Hops(grid.ChipOf(from), grid.ChipOf(to)));
+      ForEachStep(grid, ring, [&](const Seat& from, const Seat& to) {
+        steps[axis] =
+            std::max(steps[axis], grid.fabric.Hops(from.chip, to.chip));
       });
     });
   }
@@ -147,16 +161,15 @@ MeshAxis MeasureAxis(const DeviceGrid& grid, const std::vector<int>& sizes,
   LinkLoads loads(grid, grid.SliceIndexOf(std::ranges::max(ids)) + 1);
   std::array<bool, kNames.size()> used{};
   ForEachRing(sizes, axis, ids, [&](const std::vector<int>& ring) {
-    loads.AddRing(ring);
+    loads.StartRing();
     int steps = 0;
-    ForEachStep(grid, ring, [&](int from, int to) {
+    ForEachStep(grid, ring, [&](const Seat& from, const Seat& to) {
       ++steps;
-      const Extent a = grid.ChipOf(from);
-      const Extent b = grid.ChipOf(to);
       measured.longest_step =
-          std::max(measured.longest_step, grid.fabric.Hops(a, b));
-      for (size_t i = 0; i < a.size(); ++i) used[i] = used[i] || a[i] != b[i];
-      used[kCoreAxis] = used[kCoreAxis] || from % grid.cores != to % grid.cores;
+          std::max(measured.longest_step, loads.AddStep(from, to));
+      for (size_t i = 0; i < kCoreAxis; ++i)
+        used[i] = used[i] || from.chip[i] != to.chip[i];
+      used[kCoreAxis] = used[kCoreAxis] || from.core != to.core;
     });
     if (steps < measured.size) measured.crosses_slices = true;
     if (std::optional<double>& slowest = measured.all_reduce_seconds;

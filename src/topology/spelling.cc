@@ -35,6 +35,7 @@ absl::StatusOr<AcceleratorType> TypeOfBareName(const MachineType& named,
     ASSIGN_OR_RETURN(const Extent extent, ParseExtent(shape));
     return AcceleratorType{&generation, Volume(extent), extent};
   }
+  if (named.chips > kMaxChips) return TooManyChips(text);
   if (named.chips > 0) return AcceleratorType{&generation, named.chips};
   return Invalid(
       "\"{}\" names a generation but no size; give a topology too, or a type "

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 import tpuresolve
+from support import ROOT
 from tpuresolve.testing import stand_in_devices
 
 
@@ -111,3 +112,16 @@ def test_a_twist_counts_only_where_it_is_stated():
     as_twisted = tpuresolve.arrange_devices(devices, (32, 4), topology=twisted)
     assert tpuresolve.score_mesh(as_plain, topology=twisted).axes[1].longest_step == 3
     assert tpuresolve.score_mesh(as_twisted, topology=twisted).axes[1].longest_step == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "picture"),
+    [
+        ("topology v5p-128", "v5p-128"),
+        ("topology v5p-256 --twisted", "v5p-256-twisted"),
+        ("mesh v5e-16 --axes data=2,model=8", "mesh-v5e-16"),
+    ],
+)
+def test_the_pictures_in_the_docs_are_real(make_host, command, picture):
+    drawn = make_host().tpu_info(*command.split(), "--svg").stdout
+    assert drawn == (ROOT / f"docs/images/{picture}.svg").read_text()

@@ -74,6 +74,8 @@ TEST_CASE("Other tools' names are read as people paste them") {
   CHECK(Must(DescribeTopology("ct6e-standard-4t", "2x4")).slice.hosts == 2);
   constexpr Code kInvalid = Code::kInvalidArgument;
   CHECK(FailsWith(DescribeTopology("v6e"), kInvalid, "no size"));
+  CHECK(FailsWith(DescribeTopology("ct6e-standard-1073741824t"), kInvalid,
+                  "limit"));
   CHECK(FailsWith(DescribeTopology("ct6e-standard-8t", "4x4"), kInvalid,
                   "use ct6e-standard-4t"));
   CHECK(FailsWith(DescribeTopology("v5p-128_twisted"), kInvalid, "v5p-4x4x8"));
