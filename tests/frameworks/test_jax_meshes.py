@@ -32,7 +32,8 @@ def test_the_catalogue_agrees_with_jax_but_for_known_reasons(make_host):
                 "bandwidth": (ours.chip.hbm_bytes_per_second, theirs.mem_bw_bytes_per_second),
             }
             for kind in ("bf16", "int8", "fp8", "int4"):
-                pairs[kind] = getattr(ours.chip.peak_flops, kind), getattr(theirs, f"{kind}_ops_per_second")
+                per_core = getattr(theirs, f"{kind}_ops_per_second")
+                pairs[kind] = getattr(ours.chip.peak_flops, kind), per_core
             compared.add(ours.name)
             # JAX rounds to three digits, and counts one core.
             differing |= {
@@ -84,7 +85,7 @@ def test_no_mesh_is_worse_than_jaxs(make_host):
                     [axis.longest_step for axis in tpuresolve.score_mesh(mesh, topology=shape).axes]
                     for mesh in meshes
                 )
-                assert ours[-1] <= theirs[-1] and max(ours) <= max(theirs), (name, sizes, ours, theirs)
+                assert ours[-1] <= theirs[-1] and max(ours) <= max(theirs), (name, sizes)
                 if not shape.twisted:
                     assert [ours, theirs] == [steps(mesh, shape) for mesh in meshes], (name, sizes)
     """)
@@ -106,9 +107,8 @@ def test_ppermute_moves_each_shard_to_a_neighbouring_chip(make_host):
         def hops_travelled(mesh):
             spec = jax.sharding.PartitionSpec("data", "model")
             ring = [(i, (i + 1) % 8) for i in range(8)]
-            shift = jax.shard_map(
-                lambda x: jax.lax.ppermute(x, "model", ring), mesh=mesh, in_specs=spec, out_specs=spec
-            )
+            send = lambda shard: jax.lax.ppermute(shard, "model", ring)
+            shift = jax.shard_map(send, mesh=mesh, in_specs=spec, out_specs=spec)
             senders = jax.jit(shift)(jax.device_put(mesh.device_ids, jax.NamedSharding(mesh, spec)))
             return [shape.hops(s.data.item(), s.device.id) for s in senders.addressable_shards]
 
