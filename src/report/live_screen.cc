@@ -92,8 +92,9 @@ void DrawLiveDevices(const Tpu& tpu, const UsageHistory& history, Page& page) {
       row[4] = {Format("{:6.2f}%", *percent)};
     row[5] = {Sparkline(readings, &Reading::duty_cycle, cells), Ink::kGreen};
   }
-  page.Table({"Chip", "Device", "Memory, GiB", "", "Duty", "", "Holder"},
-             std::move(rows));
+  page.Table(
+      {"Chip", "Device", "Memory, GiB", "", "Duty", "", "PID and holder"},
+      std::move(rows));
 }
 
 }  // namespace
