@@ -1,22 +1,25 @@
 cmake_minimum_required(VERSION 3.22)
+file(STRINGS include/tpuresolve/version.h version REGEX "define TPURESOLVE_VERSION \"")
+string(REGEX MATCH "[0-9.]+" version "${version}")
 project(
   tpuresolve
-  VERSION 0.1.0
+  VERSION ${version}
   DESCRIPTION "What Cloud TPU do I have, and how do I address it?"
-  LANGUAGES CXX)
+  LANGUAGES NONE)
 
 option(TPURESOLVE_BUILD_TOOLS "Build tpu-info and the C library" ${PROJECT_IS_TOP_LEVEL})
 option(TPURESOLVE_BUILD_TESTS "Build the tests and the examples" OFF)
 option(TPURESOLVE_BUILD_FUZZERS "Build the libFuzzer targets (Clang)" OFF)
 option(TPURESOLVE_WERROR "Treat compiler warnings as errors" OFF)
 
+include(cmake/dependencies.cmake)
+include(GNUInstallDirs)
+include(cmake/command_files.cmake)
+include(cmake/targets.cmake)
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-
-include(GNUInstallDirs)
-include(cmake/dependencies.cmake)
-include(cmake/targets.cmake)
 
 add_subdirectory(src)
 

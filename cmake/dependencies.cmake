@@ -1,3 +1,25 @@
+function(tpuresolve_stop_for)
+  list(JOIN ARGN " " packages)
+  message(FATAL_ERROR "To build tpuresolve from source, first install what is missing. On Debian or Ubuntu:\n"
+                      "  sudo apt-get install ${packages}\n"
+                      "docs/install.md names these for other systems.")
+endfunction()
+
+# pip brings CMake, but no compiler; and without one the rest cannot be looked for.
+if(SKBUILD AND NOT CMAKE_CXX_COMPILER)
+  include(CheckLanguage)
+  check_language(CXX)
+  set(compiler ${CMAKE_CXX_COMPILER})
+  # The check drops the arguments of a CXX such as "ccache g++".
+  unset(CMAKE_CXX_COMPILER)
+  unset(CMAKE_CXX_COMPILER CACHE)
+  if(NOT compiler)
+    tpuresolve_stop_for(g++ libabsl-dev libcli11-dev libcurl4-openssl-dev libfmt-dev
+                        libprotozero-dev libssl-dev nlohmann-json3-dev python3-dev)
+  endif()
+endif()
+enable_language(CXX)
+
 find_package(Threads REQUIRED)
 set(TPURESOLVE_ABSEIL absl::cord absl::status absl::statusor absl::strings)
 
@@ -24,10 +46,14 @@ tpuresolve_need(Protozero protozero::protozero libprotozero-dev)
 if(TPURESOLVE_BUILD_TOOLS)
   tpuresolve_need(CLI11 CLI11::CLI11 libcli11-dev)
 endif()
+if(SKBUILD)
+  find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+  if(NOT Python_FOUND)
+    list(APPEND TPURESOLVE_MISSING python3-dev)
+  endif()
+endif()
 if(TPURESOLVE_MISSING)
-  list(JOIN TPURESOLVE_MISSING " " packages)
-  message(FATAL_ERROR "tpuresolve needs libraries that are not installed. On Debian or Ubuntu:\n"
-                      "  sudo apt-get install ${packages}\n")
+  tpuresolve_stop_for(${TPURESOLVE_MISSING})
 endif()
 
 # Sets `result` to Abseil's static archives where they lie beside its shared

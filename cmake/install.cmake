@@ -9,11 +9,19 @@ write_basic_package_version_file(tpuresolve-config-version.cmake COMPATIBILITY A
 install(FILES cmake/tpuresolve-config.cmake ${PROJECT_BINARY_DIR}/tpuresolve-config-version.cmake
         DESTINATION ${package_dir})
 
+set(pkgconfig_names tpuresolve-cxx)
 if(TPURESOLVE_BUILD_TOOLS)
-  install(TARGETS tpu-info tpuresolve_c)
-  # Relative to the file itself, so that `cmake --install --prefix` works.
-  file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
-       ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-  configure_file(cmake/tpuresolve.pc.in tpuresolve.pc @ONLY)
-  install(FILES ${PROJECT_BINARY_DIR}/tpuresolve.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  tpuresolve_install_command(${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_DATADIR})
+  install(TARGETS tpuresolve_c)
+  list(APPEND pkgconfig_names tpuresolve)
 endif()
+
+# Relative to the file itself, so that `cmake --install --prefix` works.
+file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+string(REPLACE "::" "_" pkgconfig_abseil "${TPURESOLVE_ABSEIL}")
+list(JOIN pkgconfig_abseil " " pkgconfig_abseil)
+foreach(name IN LISTS pkgconfig_names)
+  configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()

@@ -14,6 +14,10 @@ function(tpuresolve_configure target)
     ${target}
     PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
             -ffunction-sections -fdata-sections $<$<BOOL:${TPURESOLVE_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It takes every call such as Member(json, "key") for a reference to its key.
+    target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+  endif()
 endfunction()
 
 # Makes a shared object export only the symbols that match `pattern`. It is

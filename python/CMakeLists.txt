@@ -1,4 +1,3 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS extension/*.cc)
@@ -9,6 +8,6 @@ target_link_libraries(_native PRIVATE tpuresolve)
 tpuresolve_export_only(_native PyInit__native)
 
 install(TARGETS _native LIBRARY DESTINATION tpuresolve)
-install(TARGETS tpu-info RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+tpuresolve_install_command(${SKBUILD_SCRIPTS_DIR} ${SKBUILD_DATA_DIR}/share)
 # Google's package may overwrite the copy on the path; `python -m` runs this one.
 install(TARGETS tpu-info RUNTIME DESTINATION tpuresolve/bin)

@@ -16,12 +16,17 @@
 #include "net/lookup.h"
 #include "net/route.h"
 #include "system/posix.h"
+#include "tpuresolve/version.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
 constexpr auto kKeptHeaders = std::to_array<std::string_view>(
     {"etag", "grpc-message", "grpc-status", "metadata-flavor"});
+
+bool NeedsSystemLibcurl(const absl::StatusOr<Route>& route) {
+  return route.ok() && (route->url.secure || !route->proxy.empty());
+}
 
 // One request, on a connection of its own: libcurl 7.88 fails every gRPC call
 // after the first on a reused one.
@@ -128,6 +133,12 @@ class Transfer {
         return Error(
             Code::kUnavailable,
             "presented a certificate that is not trusted or not its own");
+      case CURLE_SSL_CACERT_BADFILE:
+        return Error(
+            Code::kFailedPrecondition,
+            "cannot be asked, since the file of trusted certificates could not "
+            "be read (apt-get install ca-certificates, or correct "
+            "CURL_CA_BUNDLE, REQUESTS_CA_BUNDLE or SSL_CERT_FILE)");
       case CURLE_PARTIAL_FILE:
       case CURLE_GOT_NOTHING:
       case CURLE_RECV_ERROR:
@@ -179,10 +190,11 @@ class Transfer {
 class Batch {
  public:
   Batch(const Libcurl& curl, const std::vector<HttpRequest>& requests,
-        const Deadline& deadline)
+        std::vector<absl::StatusOr<Route>> routes, const Deadline& deadline)
       : curl_(curl),
         requests_(requests),
         deadline_(deadline),
+        routes_(std::move(routes)),
         results_(requests.size()),
         room_(2 * kMaxInputBytes + requests.size() * 2048),
         multi_(curl.multi_init(), curl.multi_cleanup) {
@@ -190,11 +202,10 @@ class Batch {
                        long{CURLPIPE_NOTHING});
   }
 
-  std::vector<absl::StatusOr<HttpResponse>> Run(System& system) && {
+  std::vector<absl::StatusOr<HttpResponse>> Run() && {
     Strings hosts;
-    for (const HttpRequest& request : requests_) {
-      routes_.push_back(PlanRoute(system, request));
-      if (routes_.back().ok()) hosts.push_back(routes_.back()->first_hop.host);
+    for (const absl::StatusOr<Route>& route : routes_) {
+      if (route.ok()) hosts.push_back(route->first_hop.host);
     }
     // One stalled name must leave the other requests time to finish.
     const double share = requests_.size() > 1 ? 0.75 : 1;
@@ -292,9 +303,20 @@ std::vector<absl::StatusOr<HttpResponse>> FetchWithCurl(
     System& system, const std::vector<HttpRequest>& requests,
     const Deadline& deadline, const LoadGuard& guard) {
   if (requests.empty()) return {};
+  std::vector<absl::StatusOr<Route>> routes;
+  routes.reserve(requests.size());
+  for (const HttpRequest& request : requests)
+    routes.push_back(PlanRoute(system, request));
+  if (std::ranges::any_of(routes, NeedsSystemLibcurl)) {
+    const auto curl = LoadSystemLibcurl(guard);
+    if (curl.ok())
+      return Batch(**curl, requests, std::move(routes), deadline).Run();
+    // The plain requests beside them can still be made.
+    std::ranges::replace_if(routes, NeedsSystemLibcurl, curl.status());
+  }
   const auto curl = LoadLibcurl(guard);
   if (!curl.ok()) return {requests.size(), curl.status()};
-  return Batch(**curl, requests, deadline).Run(system);
+  return Batch(**curl, requests, std::move(routes), deadline).Run();
 }
 
 }  // namespace tpuresolve::inline v1

@@ -8,33 +8,32 @@
 
 namespace tpuresolve::inline v1 {
 
+// clang-format off
+#define TPURESOLVE_CURL_FUNCTIONS(X) \
+  X(global_init) X(version_info) \
+  X(easy_init) X(easy_setopt) X(easy_getinfo) X(easy_strerror) X(easy_cleanup) \
+  X(slist_append) X(slist_free_all) \
+  X(multi_init) X(multi_setopt) X(multi_add_handle) X(multi_remove_handle) \
+  X(multi_perform) X(multi_poll) X(multi_info_read) X(multi_cleanup)
+// clang-format on
+
+// One copy of libcurl, ready for use.
 struct Libcurl {
-  SharedLibrary library{"libcurl.so.4", "libcurl-gnutls.so.4"};
-  TPURESOLVE_IMPORT(global_init, curl_global_init);
-  TPURESOLVE_IMPORT(version_info, curl_version_info);
-  TPURESOLVE_IMPORT(easy_init, curl_easy_init);
-  TPURESOLVE_IMPORT(easy_setopt, curl_easy_setopt);
-  TPURESOLVE_IMPORT(easy_getinfo, curl_easy_getinfo);
-  TPURESOLVE_IMPORT(easy_strerror, curl_easy_strerror);
-  TPURESOLVE_IMPORT(easy_cleanup, curl_easy_cleanup);
-  TPURESOLVE_IMPORT(slist_append, curl_slist_append);
-  TPURESOLVE_IMPORT(slist_free_all, curl_slist_free_all);
-  TPURESOLVE_IMPORT(multi_init, curl_multi_init);
-  TPURESOLVE_IMPORT(multi_setopt, curl_multi_setopt);
-  TPURESOLVE_IMPORT(multi_add_handle, curl_multi_add_handle);
-  TPURESOLVE_IMPORT(multi_remove_handle, curl_multi_remove_handle);
-  TPURESOLVE_IMPORT(multi_perform, curl_multi_perform);
-  TPURESOLVE_IMPORT(multi_poll, curl_multi_poll);
-  TPURESOLVE_IMPORT(multi_info_read, curl_multi_info_read);
-  TPURESOLVE_IMPORT(multi_cleanup, curl_multi_cleanup);
-  bool usable =
-      library.complete() && global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration.
+#define TPURESOLVE_MEMBER(name) decltype(curl_##name)* name = nullptr;
+  TPURESOLVE_CURL_FUNCTIONS(TPURESOLVE_MEMBER)
+#undef TPURESOLVE_MEMBER
+  bool usable = false;
   // The copy found at run time need not be the one compiled against.
-  bool has_http2 = usable && (version_info(CURLVERSION_FIRST)->features &
-                              CURL_VERSION_HTTP2) != 0;
+  bool has_http2 = false;
 };
 
-// The error names the package to install.
+// The system's copy, so that its security updates apply to TLS. The error names
+// the package to install.
+absl::StatusOr<const Libcurl*> LoadSystemLibcurl(const LoadGuard& guard);
+
+// A copy for plain HTTP without a proxy: the small one that `make dist` links
+// in, or else the system's.
 absl::StatusOr<const Libcurl*> LoadLibcurl(const LoadGuard& guard);
 
 }  // namespace tpuresolve::inline v1

@@ -1,7 +1,8 @@
-"""Each way to install, tried from outside the checkout. These need the package index."""
+"""Each way to install from source, tried outside the checkout. These need the package index."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,19 +10,28 @@ import sys
 import pytest
 
 from support import ROOT
+from support.installing import MANUALS, check_installed, install, run
+
+TRAINER = ROOT / "examples/trainer"
 
 
-def run(*words, **options):
-    result = subprocess.run(list(map(str, words)), capture_output=True, text=True, **options)
-    assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
-    return result.stdout
+def check_trainer(program):
+    assert run(program, "v4-32").startswith("rank 0 of 4 with 4 accelerators")
 
 
-def build_and_run_trainer(folder, *flags):
-    shutil.copytree(ROOT / "examples/trainer", folder / "trainer")
-    run("cmake", "-GNinja", "-S", folder / "trainer", "-B", folder / "build", *flags)
-    run("cmake", "--build", folder / "build")
-    assert run(folder / "build/trainer", "v4-32").startswith("rank 0 of 4 with 4 accelerators")
+def configure(source, folder, *flags):
+    run("cmake", "-GNinja", "-S", source, "-B", folder, *flags)
+
+
+def commit_a_copy(source):
+    """Makes a repository of the files as they are now, committed or not."""
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "dist", "__pycache__")
+    )
+    author = "-c user.name=test -c user.email=test@example.com"
+    for words in ["init -b main", "add .", f"{author} commit -m all"]:
+        run("git", *words.split(), cwd=source)
+    return source
 
 
 @pytest.fixture(scope="module")
@@ -31,60 +41,96 @@ def prefix(tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def pkg_config(prefix, monkeypatch):
+    libraries = next(prefix.glob("**/pkgconfig")).parent
+    monkeypatch.setenv("PKG_CONFIG_PATH", str(libraries / "pkgconfig"))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(libraries))
+    return lambda *words: run("pkg-config", *words).split()
+
+
+def test_the_command_has_two_names_and_its_manuals(prefix):
+    for name in ["tpu-info", "tpuresolve"]:
+        assert "v4-8" in run(prefix / "bin" / name, "--simulate", "v4-8")
+    for name in MANUALS:
+        assert "simulate" in (prefix / "share" / name).read_text()
+
+
 def test_find_package(prefix, tmp_path):
-    build_and_run_trainer(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    configure(TRAINER, tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", tmp_path)
+    check_trainer(tmp_path / "trainer")
+
+
+def test_fetch_content_as_the_manual_has_it(tmp_path):
+    manual = (ROOT / "docs/install.md").read_text()
+    (lines,) = re.findall(r"(?s)```cmake\n(include\(FetchContent\).*?)```", manual)
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(trainer CXX)\n"
+        f"add_executable(trainer {TRAINER}/trainer.cc)\n{lines}"
+    )
+    repository = f"-DTPURESOLVE_REPOSITORY={commit_a_copy(tmp_path / 'source')}"
+    configure(tmp_path, tmp_path / "build", repository, "-DCMAKE_UNITY_BUILD=ON")
+    run("cmake", "--build", tmp_path / "build")
+    check_trainer(tmp_path / "build/trainer")
 
 
 def test_add_subdirectory(tmp_path):
-    build_and_run_trainer(tmp_path, f"-DTPURESOLVE_SOURCE_DIR={ROOT}", "-DCMAKE_UNITY_BUILD=ON")
+    # FetchContent calls add_subdirectory, so the test above has compiled the library this way.
+    configure(TRAINER, tmp_path, f"-DTPURESOLVE_SOURCE_DIR={ROOT}")
+    run("cmake", "--build", tmp_path, "--target", "CMakeFiles/trainer.dir/trainer.cc.o")
 
 
-def test_pkg_config_from_c(prefix, tmp_path):
-    libraries = next(prefix.glob("**/pkgconfig")).parent
-    env = os.environ | {
-        "PKG_CONFIG_PATH": str(libraries / "pkgconfig"),
-        "LD_LIBRARY_PATH": str(libraries),
-    }
-    flags = run("pkg-config", "--cflags", "--libs", "tpuresolve", env=env).split()
-    run(
-        "cc",
-        "-std=c99",
-        "-Wall",
-        "-Werror",
-        ROOT / "examples/report.c",
-        "-o",
-        tmp_path / "report",
-        *flags,
-    )
-    assert (
-        json.loads(run(tmp_path / "report", '{"simulate": "v5e-16"}', env=env))["topology"] == "4x4"
-    )
+def test_pkg_config_from_c(pkg_config, tmp_path):
+    flags = pkg_config("--cflags", "--libs", "tpuresolve")
+    program = tmp_path / "report"
+    run("cc", "-std=c99", "-Wall", "-Werror", ROOT / "examples/report.c", "-o", program, *flags)
+    assert json.loads(run(program, '{"simulate": "v5e-16"}'))["topology"] == "4x4"
 
 
-def check_installed(requirement, folder):
-    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-    python, command = folder / "venv/bin/python", folder / "venv/bin/tpu-info"
-    run(sys.executable, "-m", "pip", "--python", python, "install", requirement, cwd=folder)
-    assert command.read_bytes().startswith(b"\x7fELF")
-    arguments = ["--simulate", "v4-8"]
-    assert run(command, *arguments) == run(python, "-m", "tpuresolve", *arguments, cwd=folder)
-    (folder / "typed.py").write_text(
-        "import tpuresolve\nreveal_type(tpuresolve.resolve(simulate='v4-8').slice.hosts)\n"
-    )
-    assert '"int | None"' in run(
-        sys.executable,
-        "-m",
-        "mypy",
-        "--strict",
-        "--python-executable",
-        python,
-        "typed.py",
-        cwd=folder,
-    ).replace("builtins.", "")
-    assert (
-        run(python, "-c", "import tpuresolve as t; print(t.topology('v4-32').topology)", cwd=folder)
-        == "2x2x4\n"
-    )
+def test_pkg_config_from_cxx(pkg_config, tmp_path):
+    flags = pkg_config("--cflags", "--libs", "tpuresolve-cxx")
+    run("c++", "-std=c++20", TRAINER / "trainer.cc", "-o", tmp_path / "trainer", *flags)
+    check_trainer(tmp_path / "trainer")
+
+
+@pytest.mark.parametrize(("header", "language"), [("c_api.h", "c"), ("tpuresolve.h", "c++")])
+def test_the_version_macros_agree_with_the_package(pkg_config, header, language):
+    (version,) = pkg_config("--modversion", "tpuresolve")
+    major, minor, patch = map(int, version.split("."))
+    source = f"""#include "tpuresolve/{header}"
+        #if TPURESOLVE_VERSION_AT_LEAST({major}, {minor}, {patch}) \\
+            && TPURESOLVE_VERSION_AT_LEAST(0, 0, 99) \\
+            && !TPURESOLVE_VERSION_AT_LEAST({major}, {minor}, {patch} + 1)
+        TPURESOLVE_VERSION
+        #endif
+    """
+    flags = pkg_config("--cflags", "tpuresolve")
+    text = run("cpp", "-P", f"-x{language}", *flags, input=source)
+    assert text.split()[-1] == f'"{version}"'
+
+
+@pytest.mark.parametrize(
+    ("lack", "packages"),
+    [
+        (
+            {
+                "CMAKE_ARGS": " ".join(
+                    f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ["fmt", "CLI11", "Python"]
+                )
+            },
+            "libfmt-dev libcli11-dev python3-dev\n",
+        ),
+        ({"CXX": "no-such-compiler"}, "g++ libabsl-dev "),
+    ],
+    ids=["libraries", "compiler"],
+)
+def test_pip_stops_with_one_message_that_says_what_to_install(lack, packages, tmp_path):
+    pip = [sys.executable, "-m", "pip", "wheel", "--no-build-isolation", "-w", tmp_path, ROOT]
+    result = subprocess.run(pip, env=os.environ | lack, capture_output=True, text=True)
+    assert result.returncode != 0
+    assert result.stderr.count("CMake Error") == 1
+    assert f"sudo apt-get install {packages}" in result.stderr
 
 
 def test_pip_from_git(tmp_path, monkeypatch):
@@ -92,28 +138,4 @@ def test_pip_from_git(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
     monkeypatch.setenv("SKBUILD_BUILD_DIR", "build/python")
-    # A repository of the files as they are now, committed or not.
-    source = tmp_path / "source"
-    shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "dist", "__pycache__")
-    )
-    for words in ["init", "add ."]:
-        run("git", *words.split(), cwd=source)
-    run(
-        "git",
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.com",
-        "commit",
-        "-m",
-        "all",
-        cwd=source,
-    )
-    check_installed(f"git+file://{source}", tmp_path)
-
-
-def test_the_repaired_wheel(tmp_path):
-    run("make", "wheel", cwd=ROOT)
-    (wheel,) = (ROOT / "dist").glob("*manylinux*.whl")
-    check_installed(wheel, tmp_path)
+    check_installed(install(tmp_path, f"git+file://{commit_a_copy(tmp_path / 'source')}"))
