@@ -1,0 +1,51 @@
+# The portable binaries of one architecture. The core is compiled once, for the command and for
+# every Python. dist.mk configures this project.
+cmake_minimum_required(VERSION 3.22)
+project(tpuresolve_dist LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+get_filename_component(root .. ABSOLUTE)
+add_compile_options(-ffunction-sections -fdata-sections -fstack-protector-strong
+                    -D_FORTIFY_SOURCE=2 -ffile-prefix-map=${root}/=)
+include(libraries.cmake)
+
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-include${CMAKE_CURRENT_SOURCE_DIR}/glibc_2_28.h>)
+add_link_options(-s LINKER:-z,relro)
+set(CMAKE_UNITY_BUILD ON)
+set(TPURESOLVE_BUILD_TOOLS ON)
+add_subdirectory(${root} tpuresolve EXCLUDE_FROM_ALL)
+
+set_property(SOURCE ${root}/src/net/libcurl.cc TARGET_DIRECTORY tpuresolve_objects
+             PROPERTY COMPILE_DEFINITIONS TPURESOLVE_PRIVATE_LIBCURL)
+target_link_libraries(tpu-info PRIVATE CURL::libcurl)
+set_target_properties(tpu-info PROPERTIES EXCLUDE_FROM_ALL OFF
+                                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# nanobind's CMake functions serve one interpreter, so this follows the recipe in its nb_combined.cpp.
+set(nanobind ${DOWNLOADS}/nanobind/nanobind)
+file(GLOB extension CONFIGURE_DEPENDS ${root}/python/extension/*.cc)
+get_directory_property(headers DIRECTORY ${root} DEFINITION TPURESOLVE_HEADER_DIRS)
+
+function(add_extension tag python)
+  add_library(${tag} MODULE ${extension} ${nanobind}/src/nb_combined.cpp)
+  target_include_directories(${tag} PRIVATE ${root}/src)
+  target_include_directories(
+    ${tag} SYSTEM PRIVATE ${headers} ${nanobind}/include ${nanobind}/ext/robin_map/include
+                          ${DOWNLOADS}/conda/python${python}/include/python${python})
+  target_compile_definitions(${tag} PRIVATE TPURESOLVE_VERSION="0.1.0" NB_DOMAIN=tpuresolve NB_COMPACT_ASSERTIONS ${ARGN})
+  target_link_libraries(${tag} PRIVATE tpuresolve CURL::libcurl)
+  # libgcc stays shared: glibc unwinds a thread that Python ends with that copy.
+  target_link_options(${tag} PRIVATE -static-libstdc++)
+  tpuresolve_export_only(${tag} PyInit__native)
+  set_target_properties(${tag} PROPERTIES PREFIX "" UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+set_source_files_properties(
+  ${nanobind}/src/nb_combined.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                             COMPILE_OPTIONS -fno-strict-aliasing)
+add_extension(cp310-cp310 3.10)
+add_extension(cp311-cp311 3.11)
+add_extension(cp312-abi3 3.12 Py_LIMITED_API=0x030C0000)
