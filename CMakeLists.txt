@@ -14,7 +14,7 @@ option(TPURESOLVE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/dependencies.cmake)
 include(GNUInstallDirs)
-include(cmake/command_files.cmake)
+include(cmake/manuals.cmake)
 include(cmake/targets.cmake)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

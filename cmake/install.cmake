@@ -11,8 +11,10 @@ install(FILES cmake/tpuresolve-config.cmake ${PROJECT_BINARY_DIR}/tpuresolve-con
 
 set(pkgconfig_names tpuresolve-cxx)
 if(TPURESOLVE_BUILD_TOOLS)
-  tpuresolve_install_command(${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_DATADIR})
-  install(TARGETS tpuresolve_c)
+  install(TARGETS tpu-info tpuresolve_c)
+  # A copy and no link, since Google's package may overwrite tpu-info.
+  install(PROGRAMS $<TARGET_FILE:tpu-info> TYPE BIN RENAME tpuresolve)
+  tpuresolve_install_manuals(${CMAKE_INSTALL_DATADIR})
   list(APPEND pkgconfig_names tpuresolve)
 endif()
 

@@ -82,12 +82,9 @@ class Release:
         package, data = root / "tpuresolve", root / f"{self.metadata.stem}.data"
         shutil.copytree("python/tpuresolve", package, ignore=shutil.ignore_patterns("__pycache__"))
         copy(built / f"{tag}.so", package / EXTENSIONS[tag].format(arch=arch))
-        for target in [
-            package / "bin/tpu-info",
-            data / "scripts/tpu-info",
-            data / "scripts/tpuresolve",
-        ]:
-            copy(built / "tpu-info", target)
+        copy(built / "tpu-info", package / "bin/tpu-info")
+        copy(built / "tpu-info", data / "scripts/tpu-info")
+        copy("packaging/tpuresolve", data / "scripts/tpuresolve")
         shutil.copytree(self.share, data / "data/share")
         metadata = shutil.copytree(self.metadata, root / self.metadata.name)
         # In place of ours alone, which it begins with.

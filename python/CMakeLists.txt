@@ -8,6 +8,8 @@ target_link_libraries(_native PRIVATE tpuresolve)
 tpuresolve_export_only(_native PyInit__native)
 
 install(TARGETS _native LIBRARY DESTINATION tpuresolve)
-tpuresolve_install_command(${SKBUILD_SCRIPTS_DIR} ${SKBUILD_DATA_DIR}/share)
-# Google's package may overwrite the copy on the path; `python -m` runs this one.
+install(TARGETS tpu-info RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+# Google's package may overwrite the copy on the path; `python -m` and the second name run this one.
 install(TARGETS tpu-info RUNTIME DESTINATION tpuresolve/bin)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/packaging/tpuresolve DESTINATION ${SKBUILD_SCRIPTS_DIR})
+tpuresolve_install_manuals(${SKBUILD_DATA_DIR}/share)
