@@ -9,8 +9,8 @@ ISOLATED := scripts/without-network
 BUILD_PACKAGES := g++ cmake ninja-build ccache libabsl-dev libcli11-dev libcurl4-openssl-dev \
   libfmt-dev libprotozero-dev libssl-dev nlohmann-json3-dev
 PYTHON_PACKAGES := python3-dev python3-venv
-TEST_PACKAGES := catch2 git iproute2 openssh-client openssh-server pkg-config
-CXX_FILES = $(shell find include src python tests examples benchmarks \
+TEST_PACKAGES := catch2 git groff-base iproute2 openssh-client openssh-server pkg-config zsh
+CXX_FILES = $(shell find include src python tests examples benchmarks packaging \
   -name '*.h' -o -name '*.cc' -o -name '*.c')
 
 export CMAKE_CXX_COMPILER_LAUNCHER := ccache
@@ -21,7 +21,7 @@ export CXX
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .NOTPARALLEL:
-.PHONY: run prerequisites build package test lint quick-lint format sanitize wheel test-wheel \
+.PHONY: run prerequisites build package test lint quick-lint format sanitize \
   test-gcs-config test-torchrun test-jvm test-kernel fuzz bench clean
 
 run: build
@@ -78,16 +78,9 @@ sanitize: package
 	setarch -R build/tsan/tpu-info --simulate v5e-16 | grep -q v5litepod-16
 	THREADS_PROGRAM=build/tsan/tests/threads $(ISOLATED) $(PYTEST) tests/cli/test_threads.py
 
-wheel: $(VENV)/.ready
-	rm -rf build/wheel dist
-	$(BIN)/pip wheel --quiet --no-build-isolation -C build-dir=build/python -w build/wheel .
-	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair -w dist build/wheel/*.whl
+include packaging/dist.mk
 
 # The proofs below are too slow or too large for every run.
-
-test-wheel: wheel
-	@scripts/install-packages debootstrap iproute2
-	$(PYTEST) tests/proofs/test_minimal_debian.py
 
 build/gcs-config/.ready:
 	$(PYTHON) -m venv $(@D)
@@ -95,7 +88,7 @@ build/gcs-config/.ready:
 	@touch $@
 
 test-gcs-config: build/gcs-config/.ready wheel
-	build/gcs-config/bin/pip install --quiet --force-reinstall dist/*.whl
+	build/gcs-config/bin/pip $(INSTALL_WHEEL)
 	$(ISOLATED) build/gcs-config/bin/python -m pytest tests/proofs/test_gcs_config.py
 
 build/torch/.ready:

@@ -9,7 +9,6 @@ function(tpuresolve_configure target)
                POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${target} SYSTEM PRIVATE ${TPURESOLVE_HEADER_DIRS})
-  target_compile_definitions(${target} PRIVATE TPURESOLVE_VERSION="${PROJECT_VERSION}")
   target_compile_options(
     ${target}
     PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers

@@ -20,6 +20,7 @@ add_subdirectory(${root} tpuresolve EXCLUDE_FROM_ALL)
 
 set_property(SOURCE ${root}/src/net/libcurl.cc TARGET_DIRECTORY tpuresolve_objects
              PROPERTY COMPILE_DEFINITIONS TPURESOLVE_PRIVATE_LIBCURL)
+set_target_properties(tpuresolve_c PROPERTIES EXCLUDE_FROM_ALL ON)
 target_link_libraries(tpu-info PRIVATE CURL::libcurl)
 set_target_properties(tpu-info PROPERTIES EXCLUDE_FROM_ALL OFF
                                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -35,7 +36,7 @@ function(add_extension tag python)
   target_include_directories(
     ${tag} SYSTEM PRIVATE ${headers} ${nanobind}/include ${nanobind}/ext/robin_map/include
                           ${DOWNLOADS}/conda/python${python}/include/python${python})
-  target_compile_definitions(${tag} PRIVATE TPURESOLVE_VERSION="0.1.0" NB_DOMAIN=tpuresolve NB_COMPACT_ASSERTIONS ${ARGN})
+  target_compile_definitions(${tag} PRIVATE NB_DOMAIN=tpuresolve NB_COMPACT_ASSERTIONS ${ARGN})
   target_link_libraries(${tag} PRIVATE tpuresolve CURL::libcurl)
   # libgcc stays shared: glibc unwinds a thread that Python ends with that copy.
   target_link_options(${tag} PRIVATE -static-libstdc++)

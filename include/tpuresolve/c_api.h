@@ -21,6 +21,8 @@
 #ifndef TPURESOLVE_C_API_H_
 #define TPURESOLVE_C_API_H_
 
+#include "tpuresolve/version.h"
+
 /* Grows when a function or an option is added. Nothing is ever removed. */
 #define TPURESOLVE_ABI_VERSION 2
 

@@ -16,6 +16,7 @@
 #include "tpuresolve/survey.h"
 #include "tpuresolve/topology.h"
 #include "tpuresolve/tpu.h"
+#include "tpuresolve/version.h"
 #include "tpuresolve/wait.h"
 
 #endif  // TPURESOLVE_TPURESOLVE_H_

@@ -19,7 +19,7 @@ LICENSED = [
     "Niels Lohmann",
     "Victor Zverovich",
     "Mapbox",
-    "Henry Schreiner",
+    "University of Cincinnati",
     "Thibaut Goetghebuer",
 ]
 

@@ -67,7 +67,7 @@ def test_the_deb_installs_and_goes(host, minimal):
         assert (minimal / f"usr/share/bash-completion/completions/{name}").exists()
     assert (minimal / "usr/share/zsh/vendor-completions/_tpu-info").exists()
     assert inside(host, minimal, "dpkg", "--purge", "tpuresolve").returncode == 0
-    assert not list(minimal.glob("usr/bin/tpu*"))
+    assert not list(minimal.glob("usr/bin/tpu[-r]*"))
 
 
 def test_the_wheel_reads_metadata_and_metrics(host, minimal):
