@@ -14,6 +14,9 @@ include(libraries.cmake)
 
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-include${CMAKE_CURRENT_SOURCE_DIR}/glibc_2_28.h>)
 add_link_options(-s LINKER:-z,relro)
+# Optimizing the whole program keeps a wheel, which has the core three times, under 4 MiB.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+add_link_options(-flto-partition=one)
 set(CMAKE_UNITY_BUILD ON)
 set(TPURESOLVE_BUILD_TOOLS ON)
 add_subdirectory(${root} tpuresolve EXCLUDE_FROM_ALL)
@@ -46,7 +49,7 @@ endfunction()
 
 set_source_files_properties(
   ${nanobind}/src/nb_combined.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                                             COMPILE_OPTIONS -fno-strict-aliasing)
+                                             COMPILE_OPTIONS "-fno-strict-aliasing;-fno-lto")
 add_extension(cp310-cp310 3.10)
 add_extension(cp311-cp311 3.11)
 add_extension(cp312-abi3 3.12 Py_LIMITED_API=0x030C0000)

@@ -15,7 +15,7 @@ Strings ChoicesOf(const CLI::Option& option) {
   const std::string name = option.get_name();
   if (name == "--for") return EngineNames();
   if (name == "--metric") return MetricNames();
-  if (name == "--format") return {"csv", "prometheus"};
+  if (name == "--format") return {"text", "json", "csv", "prometheus"};
   if (name == "WHAT") return {"bash", "zsh", "man"};
   Strings states;
   if (name != "--until") return states;
