@@ -1,4 +1,3 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS extension/*.cc)
@@ -10,5 +9,7 @@ tpuresolve_export_only(_native PyInit__native)
 
 install(TARGETS _native LIBRARY DESTINATION tpuresolve)
 install(TARGETS tpu-info RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
-# Google's package may overwrite the copy on the path; `python -m` runs this one.
+# Google's package may overwrite the copy on the path; `python -m` and the second name run this one.
 install(TARGETS tpu-info RUNTIME DESTINATION tpuresolve/bin)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/packaging/tpuresolve DESTINATION ${SKBUILD_SCRIPTS_DIR})
+tpuresolve_install_manuals(${SKBUILD_DATA_DIR}/share)
