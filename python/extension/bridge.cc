@@ -113,5 +113,6 @@ NB_MODULE(_native, module) {
   tpuresolve::BindMonitor(module);
   tpuresolve::BindTopology(module);
   tpuresolve::BindWaiting(module);
+  tpuresolve::BindListing(module);
   tpuresolve::BindClient(module);
 }

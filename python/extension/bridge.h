@@ -90,6 +90,7 @@ void BindLaunch(nb::module_& module);
 void BindMonitor(nb::module_& module);
 void BindTopology(nb::module_& module);
 void BindWaiting(nb::module_& module);
+void BindListing(nb::module_& module);
 void BindClient(nb::module_& module);
 
 }  // namespace tpuresolve::inline v1

@@ -139,10 +139,7 @@ absl::StatusOr<std::pair<std::string, std::string>> CredentialsForTensorFlow(
 
 }  // namespace
 
-void BindListing(nb::module_& module);
-
 void BindClient(nb::module_& module) {
-  BindListing(module);
   BindTargets(module);
   BindNodes(module);
   module.def("credentials_for_tensorflow", [](const std::string& given) {

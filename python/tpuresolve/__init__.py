@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from tpuresolve._doctor import Diagnosis, Explanation, doctor, explain
     from tpuresolve._export import prometheus, query, query_fields
     from tpuresolve._gcs import GcsAccess, gcs
-    from tpuresolve._launch import LaunchSettings, launch, run
-    from tpuresolve._listing import TpuList, list_tpus
+    from tpuresolve._launch import LaunchSettings, RunPlan, launch, plan_run, run
+    from tpuresolve._listing import ListedTpu, TpuList, list_tpus
     from tpuresolve._local import LocalChips, local_chips
     from tpuresolve._mesh import MeshPlan, arrange_devices, mesh, score_mesh
     from tpuresolve._metrics import MetricTable, metric, metric_names
@@ -52,10 +52,12 @@ __all__ = [
     "Interruption",
     "InvalidArgumentError",
     "LaunchSettings",
+    "ListedTpu",
     "LocalChips",
     "MeshPlan",
     "MetricTable",
     "PreemptionWatcher",
+    "RunPlan",
     "TPUClusterResolver",
     "Topology",
     "Tpu",
@@ -79,6 +81,7 @@ __all__ = [
     "metric",
     "metric_names",
     "patch_tensorflow",
+    "plan_run",
     "prometheus",
     "query",
     "query_fields",
@@ -105,8 +108,8 @@ _LAZY_NAMES = {
     "_doctor": ("Diagnosis", "Explanation", "doctor", "explain"),
     "_export": ("prometheus", "query", "query_fields"),
     "_gcs": ("GcsAccess", "gcs"),
-    "_launch": ("LaunchSettings", "launch", "run"),
-    "_listing": ("TpuList", "list_tpus"),
+    "_launch": ("LaunchSettings", "RunPlan", "launch", "plan_run", "run"),
+    "_listing": ("ListedTpu", "TpuList", "list_tpus"),
     "_local": ("LocalChips", "local_chips"),
     "_mesh": ("MeshPlan", "arrange_devices", "mesh", "score_mesh"),
     "_metrics": ("MetricTable", "metric", "metric_names"),

@@ -1,9 +1,9 @@
 """Results: the keys of `tpu-info --json` as typed, immutable attributes."""
 
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tpuresolve import _native
+from tpuresolve._deferred import dataclass, field
 from tpuresolve._value import Drawn, Value
 
 

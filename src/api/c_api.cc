@@ -5,62 +5,18 @@
 #include <exception>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
-#include "base/json_fields.h"
-#include "base/text.h"
+#include "api/c_options.h"
+#include "base/status.h"
+#include "topology/byte_size.h"
+#include "topology/mesh_axes.h"
 #include "tpuresolve/tpuresolve.h"
 
 namespace tpuresolve::inline v1 {
 
-struct CallOptions {
-  Options common;
-  std::optional<double> timeout;
-  std::string type;
-  std::string topology;
-  DoctorOptions doctor;
-  std::optional<int> port;
-  std::optional<std::string> log;
-  std::string file;
-};
-
-template <>
-struct Fields<CallOptions> {
-  static void List(auto& value, auto& field) {
-    field("target", value.common.target);
-    field("zone", value.common.zone);
-    field("project", value.common.project);
-    field("job_name", value.common.job_name);
-    field("capture_file", value.common.capture_file);
-    field("simulate", value.common.simulate);
-    field("python", value.common.python);
-    field("timeout", value.timeout);
-    field("type", value.type);
-    field("topology", value.topology);
-    field("slice", value.doctor.slice);
-    field("port", value.port);
-    field("ignore", value.doctor.ignore);
-    field("strict", value.doctor.strict);
-    field("log", value.log);
-    field("file", value.file);
-  }
-};
-
 namespace {
-
-absl::StatusOr<CallOptions> ParseCallOptions(const char* text) {
-  if (text == nullptr || Trim(text).empty()) return CallOptions{};
-  ASSIGN_OR_RETURN(const Json json, ParseJsonObject(text));
-  const OrderedJson known = Encode(CallOptions{});
-  for (auto option = json.begin(); option != json.end(); ++option) {
-    if (!known.contains(option.key()))
-      return Invalid("has the unknown key \"{}\"", Excerpt(option.key()));
-  }
-  ASSIGN_OR_RETURN(CallOptions options, Decode<CallOptions>(json));
-  if (options.timeout) options.common.timeout = Seconds(*options.timeout);
-  options.doctor.port = options.port.value_or(kCoordinatorPort);
-  options.doctor.exact_port = options.port.has_value();
-  return options;
-}
 
 template <typename Call>
 int Answer(const char* options_text, char** json, Call call) {
@@ -80,36 +36,113 @@ int Answer(const char* options_text, char** json, Call call) {
   return static_cast<int>(Code::kResourceExhausted);
 }
 
-}  // namespace
-}  // namespace tpuresolve::inline v1
+absl::StatusOr<std::optional<int64_t>> SizeIfGiven(const std::string& text) {
+  if (text.empty()) return std::optional<int64_t>();
+  ASSIGN_OR_RETURN(const int64_t size, ParseByteSize(text));
+  return std::optional(size);
+}
 
-using tpuresolve::CallOptions;
+absl::StatusOr<Tpu> CallResolve(const CallOptions& call) {
+  return Resolve(call.common);
+}
+
+absl::StatusOr<Tpu> CallInspect(const CallOptions& call) {
+  ASSIGN_OR_RETURN(Snapshot snapshot, Inspect(call.common));
+  return std::move(snapshot.tpu);
+}
+
+absl::StatusOr<std::vector<MetricTable>> CallQuery(const CallOptions& call) {
+  ASSIGN_OR_RETURN(const Tpu tpu, CallInspect(call));
+  ASSIGN_OR_RETURN(const MetricTable table, Query(tpu, call.fields));
+  return std::vector{table};
+}
+
+absl::StatusOr<Tpu> CallDoctor(const CallOptions& call) {
+  DoctorOptions doctor = call.doctor;
+  doctor.port = call.port.value_or(kCoordinatorPort);
+  doctor.exact_port = call.port.has_value();
+  return Doctor(call.common, doctor);
+}
+
+absl::StatusOr<Explanation> CallExplain(const CallOptions& call) {
+  return call.log ? Explain(*call.log, call.common)
+                  : ExplainFile(call.file, call.common);
+}
+
+absl::StatusOr<LaunchSettings> CallLaunch(const CallOptions& call) {
+  LaunchOptions launch = call.launch;
+  launch.port = call.port;
+  ASSIGN_OR_RETURN(launch.engine, ParseEngine(call.engine));
+  return ResolveLaunch(launch, call.common);
+}
+
+absl::StatusOr<Topology> CallTopology(const CallOptions& call) {
+  ASSIGN_OR_RETURN(Topology topology, FindTopology(call.slice, call.common));
+  if (call.links) topology.links = ListLinks(topology);
+  return topology;
+}
+
+absl::StatusOr<TypeTable> CallTypes(const CallOptions& call) {
+  TypeFilter filter = call.filter;
+  ASSIGN_OR_RETURN(filter.min_hbm_bytes, SizeIfGiven(call.min_hbm));
+  return ListTypes(filter);
+}
+
+absl::StatusOr<MeshPlan> CallMesh(const CallOptions& call) {
+  MeshRequest request{.slice = call.slice};
+  ASSIGN_OR_RETURN(request.axes, ParseAxes(call.axes));
+  ASSIGN_OR_RETURN(request.bytes, SizeIfGiven(call.bytes));
+  return PlanMesh(request, call.common);
+}
+
+absl::StatusOr<TpuList> CallList(const CallOptions& call) {
+  return ListTpus(call.common);
+}
+
+}  // namespace
+
+}  // namespace tpuresolve::inline v1
 
 int tpuresolve_abi_version() { return TPURESOLVE_ABI_VERSION; }
 
 int tpuresolve_resolve(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, [](const CallOptions& call) {
-    return tpuresolve::Resolve(call.common);
-  });
+  return tpuresolve::Answer(options, json, tpuresolve::CallResolve);
 }
 
-int tpuresolve_topology(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, [](const CallOptions& call) {
-    return tpuresolve::ResolveTopology(call.type, call.topology, call.common);
-  });
+int tpuresolve_inspect(const char* options, char** json) {
+  return tpuresolve::Answer(options, json, tpuresolve::CallInspect);
+}
+
+int tpuresolve_query(const char* options, char** json) {
+  return tpuresolve::Answer(options, json, tpuresolve::CallQuery);
 }
 
 int tpuresolve_doctor(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, [](const CallOptions& call) {
-    return tpuresolve::Doctor(call.common, call.doctor);
-  });
+  return tpuresolve::Answer(options, json, tpuresolve::CallDoctor);
 }
 
 int tpuresolve_explain(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, [](const CallOptions& call) {
-    return call.log ? tpuresolve::Explain(*call.log, call.common)
-                    : tpuresolve::ExplainFile(call.file, call.common);
-  });
+  return tpuresolve::Answer(options, json, tpuresolve::CallExplain);
+}
+
+int tpuresolve_launch(const char* options, char** json) {
+  return tpuresolve::Answer(options, json, tpuresolve::CallLaunch);
+}
+
+int tpuresolve_topology(const char* options, char** json) {
+  return tpuresolve::Answer(options, json, tpuresolve::CallTopology);
+}
+
+int tpuresolve_types(const char* options, char** json) {
+  return tpuresolve::Answer(options, json, tpuresolve::CallTypes);
+}
+
+int tpuresolve_mesh(const char* options, char** json) {
+  return tpuresolve::Answer(options, json, tpuresolve::CallMesh);
+}
+
+int tpuresolve_list(const char* options, char** json) {
+  return tpuresolve::Answer(options, json, tpuresolve::CallList);
 }
 
 void tpuresolve_free(char* json) { std::free(json); }

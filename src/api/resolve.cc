@@ -20,16 +20,7 @@ absl::StatusOr<Tpu> Resolve(const Options& options) {
 absl::StatusOr<Topology> ResolveTopology(std::string_view type,
                                          std::string_view shape,
                                          const Options& options) {
-  if (!Trim(type).empty())
-    return BlamingArgument(DescribeTopology(type, shape));
-  ASSIGN_OR_RETURN(const Host host,
-                   WithSession(options, [](const Session& session) {
-                     return ResolveHost(session, Dial::kNo);
-                   }));
-  ASSIGN_OR_RETURN(const Slice own, KnownSlice(host));
-  if (Trim(shape).empty()) return ToTopology(own);
-  return BlamingArgument(
-      DescribeTopology(own.Type(), shape, own.ChipsPerHost()));
+  return FindTopology({std::string(type), std::string(shape)}, options);
 }
 
 absl::StatusOr<Target> FindTarget(const Options& options) {

@@ -58,7 +58,8 @@ void AddSimulatedMetadata(const Slice& slice, Capture& capture) {
       "NODE_ID: 'simulated'\nTOPOLOGY: '{}'\nWORKER_ID: '0'\nZONE: "
       "'example-zone'\n",
       slice.Type(), BoundsText(slice.host_shape),
-      BoundsText(slice.HostBounds()), slice.ShapeName());
+      BoundsText(slice.HostBounds()),
+      slice.ShapeName() + (slice.twisted ? "_twisted" : ""));
   const Json instance = {
       {"attributes",
        {{"tpu-env", tpu_env},

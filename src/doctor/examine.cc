@@ -131,7 +131,7 @@ absl::StatusOr<Host> Examine(const Session& session,
   if (host.IsLocal() || host.architecture == Architecture::kTpuNode ||
       OnPathways(host))
     RETURN_IF_ERROR(LookAtPackages(session, host));
-  if (host.remote)
+  if (host.remote && !OnPathways(host))
     host.NoteChecked(host.remote->workers.empty() ? "state" : "workers");
   for (const CheckRow& check : kChecks) RunCheck(check, session, host);
   // Remote TensorFlow workers have answered, or failed to, while resolving.

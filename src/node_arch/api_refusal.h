@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/status.h"
 #include "base/findings.h"
 
 namespace tpuresolve::inline v1 {

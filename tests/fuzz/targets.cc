@@ -22,7 +22,9 @@
 #include "metrics/runtime_service.h"
 #include "net/grpc.h"
 #include "net/route.h"
+#include "node_arch/compute_instance.h"
 #include "node_arch/node.h"
+#include "node_arch/queued_resource.h"
 #include "node_arch/target.h"
 #include "node_arch/workers.h"
 #include "packages/requirement.h"
@@ -30,6 +32,8 @@
 #include "report/text_page.h"
 #include "resolver/host_report.h"
 #include "survey/saved_reports.h"
+#include "topology/byte_size.h"
+#include "topology/mesh_axes.h"
 #include "topology/slice.h"
 #include "tpuresolve/tpuresolve.h"
 #include "vm_arch/lock.h"
@@ -50,8 +54,11 @@ void Render(const Tpu& tpu) {
   PromiseHarmless(ToText(tpu));
   Promise(!Contains(ToHtml(tpu), "<script"));
   Promise(TpuFromJson(ToJson(tpu)).ok());
-  for (const Engine engine :
-       {Engine::kJax, Engine::kTensorFlow, Engine::kTorch}) {
+  PromiseHarmless(ToPrometheus(tpu));
+  if (const auto table = Query(tpu); table.ok()) PromiseHarmless(ToCsv(*table));
+  for (const std::string& name : EngineNames()) {
+    const Engine engine = *ParseEngine(name);
+    PlanLaunch(tpu, {.engine = engine, .chips = {0, 1}}).IgnoreError();
     PlanLaunch(tpu, {.engine = engine}).IgnoreError();
     PlanLaunch(tpu, {.engine = engine, .this_host = true}).IgnoreError();
   }
@@ -79,6 +86,21 @@ void FuzzShapes(std::string_view input) {
   if (const auto name = ParseDeviceName(input); name.ok())
     Promise(ParseDeviceName(ToString(*name)).value_or(DeviceName{"?"}) ==
             *name);
+}
+
+// A type, its axes and a size, on a line each.
+void FuzzMeshes(std::string_view input) {
+  const auto [type, rest] = Cut(input, "\n");
+  const auto bytes = ParseByteSize(Cut(rest, "\n").second);
+  const auto axes = ParseAxes(Cut(rest, "\n").first);
+  const auto topology = DescribeTopology(type);
+  if (!axes.ok() || !topology.ok() || topology->slice.chips > 512) return;
+  const auto plan = PlanMesh({{std::string(type)}, *axes, bytes.value_or(1)});
+  if (!plan.ok()) return;
+  const std::set<int> ids(plan->device_ids.begin(), plan->device_ids.end());
+  Promise(std::ssize(ids) == topology->slice.devices);
+  PromiseHarmless(ToText(*plan));
+  Promise(!Contains(ToSvg(*plan), "<script"));
 }
 
 void FuzzAddresses(std::string_view input) {
@@ -174,6 +196,15 @@ void FuzzCloudJson(std::string_view input) {
             node->endpoints);
     node->IsRecoverable(Seconds(0), {"OUT_OF_MEMORY"});
   }
+  KeepQueuedFacts(input);
+  if (const auto json = ParseJsonObject(input); json.ok()) {
+    ReadQueuedResource(*json, {});
+    const Json kept = KeepInstanceFacts(*json);
+    Promise(AsNode(ReadInstanceFacts(kept), "p").endpoints ==
+            AsNode(ReadInstanceFacts(*json), "p").endpoints);
+  }
+  if (const auto path = ParseResourcePath(input))
+    Promise(IsWord(ToString(*path), "-_./:"));
   DescribeMaintenanceWindow(input);
   ParseNotice(Interruption::Kind::kMaintenance, input);
 }
@@ -217,6 +248,7 @@ std::map<std::string, FuzzTarget> FuzzTargets() {
           {"cloud_json", FuzzCloudJson},
           {"host_files", FuzzHostFiles},
           {"log", FuzzLog},
+          {"meshes", FuzzMeshes},
           {"prometheus", FuzzPrometheus},
           {"protobuf", FuzzProtobuf},
           {"reports", FuzzReports},

@@ -1,12 +1,13 @@
 import ctypes
 import json
 import os
+import re
 import subprocess
 
 import pytest
 
 import tpuresolve
-from support import ROOT
+from support import ROOT, TPU_INFO
 
 LIBRARY = os.environ.get("TPURESOLVE_LIBRARY", ROOT / "build/release/libtpuresolve.so.1")
 
@@ -25,7 +26,9 @@ def call(name, options):
 
 
 def test_only_the_entry_points_are_exported():
-    functions = ["abi_version", "doctor", "explain", "free", "resolve", "topology"]
+    functions = re.findall(
+        r"tpuresolve_(\w+)\(.*\);", (ROOT / "include/tpuresolve/c_api.h").read_text()
+    )
     assert exported(LIBRARY) == {
         "TPURESOLVE_1",
         *(f"tpuresolve_{name}@@TPURESOLVE_1" for name in functions),
@@ -46,6 +49,42 @@ def test_it_gives_the_same_json_as_python():
         call("doctor", b'{"simulate": "v4-32", "slice": true}')[1]["findings"][-1]["code"]
         == "workers-up"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "arguments"),
+    [
+        (
+            "launch",
+            {"engine": "jax", "chips": [2, 3], "port": 9000},
+            "env --for jax --chips 2,3 --port 9000",
+        ),
+        (
+            "topology",
+            {"type": "v5p-256", "twisted": True, "links": True},
+            "topology v5p-256 --twisted --links",
+        ),
+        (
+            "types",
+            {"generation": "v5p", "min_hbm": "2TB", "num_chips": 64},
+            "types v5p --min-hbm 2TB --chips 64",
+        ),
+        (
+            "mesh",
+            {"axes": "a=-1,b=4", "bytes": "1MiB", "slices": 2},
+            "mesh --axes a=-1,b=4 --bytes 1MiB --slices 2",
+        ),
+        ("query", {"fields": ["busy", "device_id"]}, "--query busy,device_id"),
+        ("inspect", {}, ""),
+        ("list", {}, "list"),
+    ],
+)
+def test_each_call_gives_the_command_s_document(make_host, name, options, arguments):
+    capture = str(ROOT / "tests/captures/busy-v6e-pod-worker.json")
+    result = make_host().run(TPU_INFO, *arguments.split(), "--json", "--from", capture)
+    code, document = call(name, json.dumps(options | {"capture_file": capture}).encode())
+    assert document == json.loads(result.stdout)
+    assert bool(code) == (name == "list")  # A capture holds no project.
 
 
 def test_doctor_is_a_gate_and_a_log_is_explained():
