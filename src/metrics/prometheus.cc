@@ -124,7 +124,8 @@ Family ReadFamily(std::string_view name, std::string_view text) {
     const bool is_ended = Contains(text, "\n");
     std::string_view line = Trim(Cut(text, "\n").first);
     text = Cut(text, "\n").second;
-    if (line.empty() || line.starts_with('#')) continue;
+    // A series starts with its name.
+    if (!IsWord(line.substr(0, 1), "_:")) continue;
     if (!is_ended) {
       family.NoteCut(
           "The job's page stops in the middle of a line, so rows "

@@ -19,7 +19,8 @@ def test_python_gives_what_the_command_prints(make_host, closing):
             table = tpuresolve.query({fields!r})
             assert "2.00 GiB" in tpuresolve.metric("hbm_usage")._repr_html_()
             drawn = [table.to_csv(), str(table), table._repr_html_()]
-            print(json.dumps([table.rows, *drawn, tpuresolve.query_fields(), tpuresolve.prometheus()]))
+            names, page = tpuresolve.query_fields(), tpuresolve.prometheus()
+            print(json.dumps([table.rows, *drawn, names, page]))
         """)
     )
     assert rows == host.report("--query", fields)["rows"]
