@@ -9,7 +9,8 @@ ISOLATED := scripts/without-network
 BUILD_PACKAGES := g++ cmake ninja-build ccache libabsl-dev libcli11-dev libcurl4-openssl-dev \
   libfmt-dev libprotozero-dev libssl-dev nlohmann-json3-dev
 PYTHON_PACKAGES := python3-dev python3-venv
-TEST_PACKAGES := catch2 git groff-base iproute2 openssh-client openssh-server pkg-config zsh
+TEST_PACKAGES := catch2 git groff-base iproute2 openssh-client openssh-server pkg-config \
+  prometheus zsh
 CXX_FILES = $(shell find include src python tests examples benchmarks packaging \
   -name '*.h' -o -name '*.cc' -o -name '*.c')
 
@@ -22,7 +23,7 @@ export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .NOTPARALLEL:
 .PHONY: run prerequisites build package test lint quick-lint format sanitize \
-  test-gcs-config test-torchrun test-jvm test-kernel fuzz bench clean
+  test-gcs-config test-torchrun test-jvm test-kernel test-prometheus fuzz bench clean
 
 run: build
 	@echo
@@ -103,6 +104,10 @@ test-jvm: build package
 	@scripts/install-packages default-jre-headless libjna-java
 	$(BIN)/pip install --quiet jpype1
 	$(ISOLATED) $(PYTEST) tests/proofs/test_jvm.py
+
+test-prometheus: package
+	@scripts/install-packages iproute2 prometheus prometheus-node-exporter
+	$(ISOLATED) $(PYTEST) tests/proofs/test_prometheus.py
 
 test-kernel: build $(VENV)/.ready
 	@scripts/install-packages qemu-system-x86 busybox-static cpio xz-utils

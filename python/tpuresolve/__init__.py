@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from tpuresolve._patch import patch_tensorflow, unpatch_tensorflow
     from tpuresolve._tensorflow import GcsSetup, configure_gcs, hide_tpu
     from tpuresolve._topology import Device, Topology, topology
-    from tpuresolve._values import Chip, DeviceUsage, Finding, Holder, Tpu
+    from tpuresolve._values import Chip, DeviceUsage, Finding, Holder, HostSummary, Placement, Tpu
     from tpuresolve._wait import wait
     from tpuresolve._watcher import Interruption, PreemptionWatcher
 
@@ -49,6 +49,7 @@ __all__ = [
     "GcsAccess",
     "GcsSetup",
     "Holder",
+    "HostSummary",
     "Interruption",
     "InvalidArgumentError",
     "LaunchSettings",
@@ -56,6 +57,7 @@ __all__ = [
     "LocalChips",
     "MeshPlan",
     "MetricTable",
+    "Placement",
     "PreemptionWatcher",
     "RunPlan",
     "TPUClusterResolver",
@@ -116,7 +118,7 @@ _LAZY_NAMES = {
     "_patch": ("patch_tensorflow", "unpatch_tensorflow"),
     "_tensorflow": ("GcsSetup", "configure_gcs", "hide_tpu"),
     "_topology": ("Device", "Topology", "topology"),
-    "_values": ("Chip", "DeviceUsage", "Finding", "Holder", "Tpu"),
+    "_values": ("Chip", "DeviceUsage", "Finding", "Holder", "HostSummary", "Placement", "Tpu"),
     "_wait": ("wait",),
     "_watcher": ("Interruption", "PreemptionWatcher"),
 }

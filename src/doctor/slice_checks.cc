@@ -114,12 +114,20 @@ absl::StatusOr<Findings> CheckWorkers(const Exam& exam, int port) {
             : Advice(
                   "Correct TPU_WORKER_HOSTNAMES, or list addresses in it.")));
   }
-  const Strings& idle = hosts[Code::kUnavailable];
+  const auto up =
+      std::count_if(outcomes.begin(), outcomes.begin() + std::ssize(workers),
+                    [](const absl::Status& outcome) {
+                      return outcome.ok() || absl::IsUnavailable(outcome);
+                    });
   const Strings& listening = hosts[Code::kOk];
   findings.push_back(MakeFinding(
       "workers-up",
-      Format("{} of {} are up. {}", idle.size() + listening.size(),
-             Count(std::ssize(addresses), "host"),
+      Format("{} of {} are up{}. {}", up, Count(std::ssize(workers), "host"),
+             host.num_slices > 1
+                 ? Format(" in this slice. The job has {} slices, so check "
+                          "from a host of each",
+                          host.num_slices)
+                 : "",
              listening.empty()
                  ? Format("No job has opened the coordinator's port, {}, on "
                           "any of them.",

@@ -13,6 +13,7 @@ def replayed(make_host, capture, *arguments, **options):
 
 
 def without_clock(report):
+    del report["timestamp"]
     for chip in report["chips"]:
         for holder in chip["holders"]:
             assert holder.pop("age_seconds") >= 0

@@ -81,4 +81,6 @@ def test_a_capture_holds_every_variable_that_decides(make_host):
         env = {name: "3,3"}
         live = host.run(TPU_INFO, "doctor", "--json", env=env)
         saved = host.write("capture.json", host.tpu_info("capture", env=env).stdout)
-        assert host.run(TPU_INFO, "doctor", "--json", "--from", saved).stdout == live.stdout, name
+        replay = host.run(TPU_INFO, "doctor", "--json", "--from", saved)
+        no_time = {"timestamp": None}
+        assert json.loads(replay.stdout) | no_time == json.loads(live.stdout) | no_time, name

@@ -121,6 +121,16 @@ TEST_CASE("The slice check tries the port of the installed JAX") {
              "workers-up", "8482"));
 }
 
+TEST_CASE("The slice check of a multislice job claims only its own slice") {
+  const Tpu tpu = Examined(
+      HostOf("v6e-16", {{"MEGASCALE_NUM_SLICES", "2"},
+                        {"MEGASCALE_SLICE_ID", "1"},
+                        {"MEGASCALE_COORDINATOR_ADDRESS", "10.0.0.1"}}),
+      {.slice = true});
+  CHECK(Says(tpu.findings, "workers-up",
+             "4 of 4 hosts are up in this slice. The job has 2 slices"));
+}
+
 TEST_CASE("The gate ignores what it is told to, and can be strict") {
   Tpu tpu = Examined(HostOf(
       "v4-8", {{"JAX_PLATFORMS", "cpu"}, {"XLA_FLAGS", "--xla_tpu_x=1"}}));
