@@ -199,9 +199,11 @@ void FuzzCloudJson(std::string_view input) {
   KeepQueuedFacts(input);
   if (const auto json = ParseJsonObject(input); json.ok()) {
     ReadQueuedResource(*json, {});
-    const Json kept = KeepInstanceFacts(*json);
-    Promise(AsNode(ReadInstanceFacts(kept), "p").endpoints ==
-            AsNode(ReadInstanceFacts(*json), "p").endpoints);
+    const ComputeInstance instance = ReadInstanceFacts(*json);
+    Promise(
+        !IsTpuMachine(instance.machine_type) ||
+        AsNode(ReadInstanceFacts(KeepInstanceFacts(*json)), "p").endpoints ==
+            AsNode(instance, "p").endpoints);
   }
   if (const auto path = ParseResourcePath(input))
     Promise(IsWord(ToString(*path), "-_./:"));

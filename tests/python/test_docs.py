@@ -27,8 +27,10 @@ def test_no_transcript_is_missed():
     assert len(TRANSCRIPTS) == sum(page.read_text().count("```console") for page in PAGES) > 0
 
 
-def test_the_python_session_is_real():
-    failed, attempted = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["python.md", "guide.md"])
+def test_a_python_session_is_real(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, attempted = doctest.testfile(f"docs/{page}", module_relative=False)
     assert attempted > 0
     assert failed == 0
 
@@ -49,4 +51,6 @@ def test_links_lead_somewhere():
             assert target.exists(), page
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], page
+                assert anchor in [
+                    re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings
+                ], page
