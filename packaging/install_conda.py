@@ -11,7 +11,9 @@ def record(line):
     url, _, sha256 = line.partition("#sha256:")
     channel, subdir, file_name = url.rsplit("/", 2)
     name, version, build = file_name.removesuffix(".conda").removesuffix(".tar.bz2").rsplit("-", 2)
-    package = PackageRecord(name, version, BuildString(build), 0, subdir, sha256=bytes.fromhex(sha256))
+    package = PackageRecord(
+        name, version, BuildString(build), 0, subdir, sha256=bytes.fromhex(sha256)
+    )
     return RepoDataRecord(package, file_name, url, channel)
 
 
