@@ -10,6 +10,7 @@
 
 #include "api/c_options.h"
 #include "base/status.h"
+#include "report/formats.h"
 #include "topology/byte_size.h"
 #include "topology/mesh_axes.h"
 #include "tpuresolve/tpuresolve.h"
@@ -17,6 +18,10 @@
 namespace tpuresolve::inline v1 {
 
 namespace {
+
+// A document that is text already.
+std::string ToJson(const std::string& document) { return document; }
+using v1::ToJson;
 
 template <typename Call>
 int Answer(const char* options_text, char** json, Call call) {
@@ -51,10 +56,15 @@ absl::StatusOr<Tpu> CallInspect(const CallOptions& call) {
   return std::move(snapshot.tpu);
 }
 
-absl::StatusOr<std::vector<MetricTable>> CallQuery(const CallOptions& call) {
-  ASSIGN_OR_RETURN(const Tpu tpu, CallInspect(call));
-  ASSIGN_OR_RETURN(const MetricTable table, Query(tpu, call.fields));
-  return std::vector{table};
+absl::StatusOr<std::string> CallQuery(const CallOptions& call) {
+  RETURN_IF_ERROR(Query({}, call.fields).status());
+  ASSIGN_OR_RETURN(const Snapshot snapshot, Inspect(call.common));
+  Frame frame{.snapshot = snapshot, .fields = call.fields};
+  if (frame.fields.empty()) {
+    for (const MetricDescription& field : QueryFields())
+      frame.fields.push_back(field.name);
+  }
+  return JsonFrame(frame);
 }
 
 absl::StatusOr<Tpu> CallDoctor(const CallOptions& call) {

@@ -6,7 +6,7 @@ namespace tpuresolve::inline v1 {
 
 void DeclareLaunchFlags(CLI::App& app, LaunchOptions& launch) {
   AddParsed(app, "--for", "ENGINE", launch.engine, ParseEngine,
-            Join(EngineNames()));
+            Join(EngineNames(), "|"));
   CLI::Option* chips =
       AddParsed(app, "--chips", "LIST", launch.chips, ParseChips,
                 "Only these chips, as `tpu-info` numbers them: 0,1");

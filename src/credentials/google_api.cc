@@ -98,7 +98,7 @@ absl::StatusOr<std::vector<HttpRequest>> Authorize(
 }
 
 absl::StatusOr<std::string> BodyOfReply(const ApiRequest& request,
-                                        absl::StatusOr<HttpResponse> reply) {
+                                        absl::StatusOr<HttpResponse>&& reply) {
   if (reply.ok() && reply->status == 200) return std::move(reply->body);
   const auto url = ParseUrl(request.url);
   const std::string subject =

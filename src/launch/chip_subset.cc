@@ -117,7 +117,7 @@ void DescribeAsSlice(const Generation& generation, const Extent& shape,
 Findings SubsetRisks(const Host& host, const std::vector<int>& chips) {
   if (host.local.Total() != 8 || chips.size() < 2 || chips.size() > 4)
     return {};
-  const auto risk = [](std::string message, Fix fix) {
+  const auto risk = [](std::string message, const Fix& fix) {
     return Findings{AsWarning(MakeFinding(
         "env-inconsistent", std::move(message), fix, "TPU_VISIBLE_CHIPS"))};
   };

@@ -16,8 +16,9 @@ void AddInPlaceOfTpuEnv(const Host& host, LaunchSettings& settings) {
   const Slice slice =
       host.slice ? *host.slice : Slice{host.generation, *grid, *grid};
   const SliceHints& stated = host.variables;
-  const auto add = [&](const Hint& own, const char* name, std::string value) {
-    if (own.source != name) settings.env.try_emplace(name, std::move(value));
+  const auto add = [&](const Hint& own, const char* name,
+                       const std::string& value) {
+    if (own.source != name) settings.env.try_emplace(name, value);
   };
   settings.env["TPU_SKIP_MDS_QUERY"] = "true";
   add(stated.type, "TPU_ACCELERATOR_TYPE", slice.Type());

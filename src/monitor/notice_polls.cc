@@ -57,8 +57,11 @@ NoticePolls::NoticePolls(Options options) {
        {Interruption::Kind::kPreempted, Interruption::Kind::kMaintenance}) {
     System& own = *systems_.emplace_back(NewLiveSystem(options));
     auto thread = StartQuietThread([this, &own, kind] { Poll(own, kind); });
-    if (thread.ok()) threads_.push_back(*std::move(thread));
-    if (!thread.ok()) End(About("The watcher", thread.status()));
+    if (thread.ok()) {
+      threads_.push_back(*std::move(thread));
+    } else {
+      End(About("The watcher", thread.status()));
+    }
   }
 }
 

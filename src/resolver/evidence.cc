@@ -27,7 +27,7 @@ std::optional<JobGrid> DeclaredGrid(const SliceHints& environment) {
       !hosts.ok() || int64_t{Volume(*processes)} * Volume(*chips) > kMaxChips ||
       hosts->size() < 2 ||
       std::ssize(*hosts) !=
-          Volume(*processes) * std::max(DeviceAxisOf(stated.value), 1))
+          int64_t{Volume(*processes)} * std::max(DeviceAxisOf(stated.value), 1))
     return std::nullopt;
   return JobGrid{Product(*processes, *chips), *std::move(hosts)};
 }

@@ -263,7 +263,7 @@ class ShapeJudge {
 
 ChosenGeneration ChooseGeneration(const HintLayers& layers,
                                   const LocalChips& local) {
-  const ChosenGeneration by_id{local.generation, "PCI id"};
+  ChosenGeneration by_id{local.generation, "PCI id"};
   for (const SliceHints& layer : layers) {
     const std::array<ChosenGeneration, 3> claims = {
         {{GenerationOfType(layer.type.value), layer.type.source},

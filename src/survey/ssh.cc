@@ -39,9 +39,9 @@ Tpu ReportOverSsh(const std::string& host,
   if (result.ok()) {
     const auto lines = SplitList(result->errors, "\n");
     // Other statuses are the remote command's, which may print anything.
+    const int status = result->exit_status.value_or(0);
     const bool own_words =
-        !lines.empty() && (result->exit_status == kSshFailed ||
-                           result->exit_status == kCommandNotFound);
+        !lines.empty() && (status == kSshFailed || status == kCommandNotFound);
     cause = Format(
         "ssh ended with {}no report{}",
         result->exit_status ? Format("status {} and ", *result->exit_status)

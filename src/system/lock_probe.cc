@@ -36,6 +36,7 @@ struct LockAnswer {
 
 // fork() would copy a trainer's page tables, and run its fork handlers.
 [[gnu::noinline]] pid_t StartChild(const char* path, int reply) {
+  // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork)
   const pid_t child = vfork();
   if (child == 0) AskInChild(path, reply);
   return child;

@@ -20,7 +20,8 @@ TRANSCRIPTS = [
 
 @pytest.mark.parametrize(("command", "output"), TRANSCRIPTS)
 def test_a_transcript_is_real(make_host, command, output):
-    assert make_host().tpu_info(*shlex.split(command), cwd=ROOT).stdout == output
+    status = int(output.startswith("A job would fail"))
+    assert make_host().tpu_info(*shlex.split(command), cwd=ROOT, status=status).stdout == output
 
 
 def test_no_transcript_is_missed():
