@@ -33,14 +33,16 @@ class Work:
     expect: str
     runs: int = 2
     before: str = ":"
+    pause: float = 0  # Seconds before each run, in which the machine's caches go cold.
 
 
 def take_turn(host: Host, work: Work) -> Figures:
     line = shlex.join(map(str, work.command))
+    timing = f"--runs {work.runs}" + f" --prepare 'sleep {work.pause}'" * (work.pause > 0)
     script = f"""
         {work.before}
         time -f %M -o peak {line} >output 2>&1
-        hyperfine -N --ignore-failure --runs {work.runs} --export-json times {shlex.quote(line)}
+        hyperfine -N --ignore-failure {timing} --export-json times {shlex.quote(line)}
     """
     host.run("sh", "-c", script, own_processes=True, cwd=host.root, check=True, timeout=900)
     output = (host.root / "output").read_text()

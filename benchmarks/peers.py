@@ -1,5 +1,6 @@
 """The same question put to tpuresolve and to the tool that people use today."""
 
+import platform
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,15 @@ from support.web import MetadataServer, tpu_attributes
 
 GOOGLE = ROOT / "build/google/bin/tpu-info"
 POD = [f"127.0.1.{number}" for number in range(1, 5)]
+
+
+def our_commands() -> dict[str, object]:
+    """The source build and, if `make dist` has made it, the one-file command."""
+    released = ROOT / f"dist/tpu-info-linux-{platform.machine()}"
+    if not released.exists():
+        print("There is no command in dist/ to measure; `make wheel` makes it.")
+        return {"source build": TPU_INFO}
+    return {"source build": TPU_INFO, "release file": released}
 
 
 def requests_of(metadata: MetadataServer, host: Host, command: Sequence[object]) -> str:
@@ -35,17 +45,20 @@ def idle_host(bench: Bench) -> None:
         input=b"int main(void) { return 0; }",
         check=True,
     )
+    commands = our_commands()
     for others in (0, 300):
         before = f"for i in $(seq {others}); do sleep 900 & done"
-        floor, ours, theirs = measure(
+        floor, theirs, *builds = measure(
             host,
             Work([empty], "", runs=100, before=before),
-            Work([TPU_INFO], "/dev/accel3", runs=100, before=before),
-            Work([GOOGLE], "Accelerator type: v2", before=before),
+            Work([GOOGLE], "Accelerator type: v2", runs=1, before=before),
+            *(Work([each], "/dev/accel3", runs=100, before=before) for each in commands.values()),
+            turns=7,
         )
-        show("empty static program", floor)
-        show(f"tpu-info, {others + 3} processes", ours, f"{ratio(ours, floor)} the empty program")
-        show("Google's tpu-info", theirs, f"{ratio(theirs, ours)} ours")
+        show(f"empty static program, {others + 3} processes", floor)
+        show("Google's tpu-info", theirs)
+        for name, ours in zip(commands, builds, strict=True):
+            show(name, ours, f"{ratio(ours, floor)} the empty one; Google's {ratio(theirs, ours)}")
 
 
 def busy_pod_worker(bench: Bench) -> None:
@@ -57,38 +70,49 @@ def busy_pod_worker(bench: Bench) -> None:
     host = bench.make_host("v6e", env=cloud_overrides(metadata.address))
     record_libtpu(host)
     job = "sleep 900 3</dev/vfio/0 4</dev/vfio/1 5</dev/vfio/2 6</dev/vfio/3 &"
-    ours, theirs = measure(
-        host,
-        Work([TPU_INFO], "13.33 us", runs=30, before=job),
-        Work([GOOGLE], "13.33 us", before=job),
-    )
-    show("tpu-info", ours, requests_of(metadata, host, [TPU_INFO]))
-    show(
-        "Google's tpu-info",
-        theirs,
-        requests_of(metadata, host, [GOOGLE]),
-        f"{ratio(theirs, ours)} ours",
-    )
+    commands = our_commands()
+    for pause, runs in [(0, 30), (0.2, 4)]:
+        theirs, *builds = measure(
+            host,
+            Work([GOOGLE], "13.33 us", runs=1, before=job, pause=pause),
+            *(Work([each], "13.33 us", runs, job, pause) for each in commands.values()),
+            turns=9,
+        )
+        show(
+            f"Google's tpu-info, runs {pause} s apart",
+            theirs,
+            requests_of(metadata, host, [GOOGLE]),
+        )
+        for (name, command), ours in zip(commands.items(), builds, strict=True):
+            show(
+                name,
+                ours,
+                requests_of(metadata, host, [command]),
+                f"Google's {ratio(theirs, ours)}",
+            )
 
 
 def python_import(bench: Bench) -> None:
-    """Python: import, then num_accelerators()"""
+    """Python: import, then resolve() or num_accelerators()"""
     host = bench.make_host("v2", env=slice_variables("v2-8"))
     count = "TPUClusterResolver('local').num_accelerators()"
     source = f"import tensorflow as tf; print(tf.distribute.cluster_resolver.{count})"
-    bare, ours, theirs = measure(
+    resolve = "import tpuresolve; print(tpuresolve.resolve().accelerator_type)"
+    bare, report, ours, theirs = measure(
         host,
         Work([sys.executable, "-c", "pass"], "", runs=30),
+        Work([sys.executable, "-c", resolve], "v2-8", runs=30),
         Work(
             [sys.executable, "-c", f"import tpuresolve; print(tpuresolve.{count})"],
             "{'TPU': 8}",
             runs=30,
         ),
-        Work([sys.executable, "-c", source], "{'TPU':"),
+        Work([sys.executable, "-c", source], "{'TPU':", runs=1),
         turns=5,
     )
     show("bare interpreter", bare)
-    show("tpuresolve", ours, f"{ratio(ours, bare)} the bare interpreter")
+    show("tpuresolve.resolve()", report, f"{ratio(report, bare)} the bare interpreter")
+    show("tpuresolve's resolver", ours, f"{ratio(ours, bare)} the bare interpreter")
     show("TensorFlow", theirs, f"{ratio(theirs, ours)} ours")
 
 

@@ -1,9 +1,8 @@
-#include "nanobind/stl/array.h"
-#include "nanobind/stl/tuple.h"
-
 #include <tuple>
 
 #include "bridge.h"
+#include "nanobind/stl/array.h"
+#include "nanobind/stl/tuple.h"
 #include "report/catalogue_schema.h"
 #include "report/document.h"
 #include "report/mesh_schema.h"

@@ -84,7 +84,7 @@ void HtmlPage::ShellLine(const Cell& label, std::string_view command,
 
 void HtmlPage::Table(const Strings& headers, Rows rows) {
   std::string html =
-      R"(<table style="margin-left:0;font-size:inherit;font-family:monospace;color:inherit;table-layout:auto"><thead><tr>)";
+      R"(<table style="margin-left:0;font-size:inherit;font-family:monospace;color:inherit;table-layout:auto;overflow-wrap:normal"><thead><tr>)";
   for (const std::string& header : headers)
     html += TableCell("th", {header}, &header == &headers.back());
   html += "</tr></thead><tbody>";
@@ -108,7 +108,8 @@ void HtmlPage::Gap() { after_gap_ = !html_.empty(); }
 
 std::string HtmlPage::Html() const {
   return Format(
-      R"(<div style="line-height:1.5;overflow-wrap:anywhere">{}</div>)", html_);
+      R"(<div style="line-height:1.5;overflow-wrap:anywhere;overflow-x:auto">{}</div>)",
+      html_);
 }
 
 }  // namespace tpuresolve::inline v1

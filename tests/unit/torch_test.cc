@@ -1,8 +1,8 @@
-#include "launch/plan.h"
 #include "launch/torch.h"
 
 #include <set>
 
+#include "launch/plan.h"
 #include "unit/support.h"
 #include "vm_arch/cpu_list.h"
 
