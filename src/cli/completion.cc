@@ -24,7 +24,7 @@ absl::StatusOr<OutlineWriter> ParseOutlineWriter(std::string_view text) {
 
 Action DeclareCompletion(CLI::App& app) {
   const auto writer = std::make_shared<OutlineWriter>();
-  AddParsed(app, "WHAT", " ", *writer, ParseOutlineWriter,
+  AddParsed(app, "FORM", " ", *writer, ParseOutlineWriter,
             "bash, zsh or man; try: source <(tpu-info completion bash)");
   return [writer, &app](const Common& common) -> Outcome {
     if (*writer == nullptr)

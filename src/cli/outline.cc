@@ -16,7 +16,7 @@ Strings ChoicesOf(const CLI::Option& option) {
   if (name == "--for") return EngineNames();
   if (name == "--metric") return MetricNames();
   if (name == "--format") return {"text", "json", "csv", "prometheus"};
-  if (name == "WHAT") return {"bash", "zsh", "man"};
+  if (name == "FORM") return {"bash", "zsh", "man"};
   Strings states;
   if (name != "--until") return states;
   for (const std::string_view word :

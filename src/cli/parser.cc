@@ -151,6 +151,9 @@ class Parser {
       if (const std::string typo = ExplainUnknownWord(app_); !typo.empty())
         return BadUsage("{}", typo);
       std::string_view message = error.what();
+      if (dynamic_cast<const CLI::ArgumentMismatch*>(&error) != nullptr)
+        return BadUsage("{} takes one value. See `tpu-info --help`.",
+                        Cut(message, ":").first);
       if (message.ends_with('.')) message.remove_suffix(1);
       return BadUsage("{}. See `tpu-info --help`.", message);
     }

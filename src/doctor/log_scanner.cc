@@ -31,6 +31,17 @@ int64_t CountLines(std::string_view text) {
   return lines;
 }
 
+// A paste from a web page has no-break spaces, which are these two bytes. The
+// texts are ASCII, so each byte can be treated on its own.
+std::span<char> WithPlainSpaces(std::span<char> piece) {
+  const std::string_view text(piece.data(), piece.size());
+  if (text.find('\xC2') == std::string_view::npos &&
+      text.find('\xA0') == std::string_view::npos)
+    return piece;
+  std::ranges::replace(piece, '\xA0', ' ');
+  return {piece.begin(), std::remove(piece.begin(), piece.end(), '\xC2')};
+}
+
 bool StartsWithFolded(std::string_view text, std::string_view lower) {
   return text.size() >= lower.size() &&
          std::equal(lower.begin(), lower.end(), text.begin(),
@@ -113,7 +124,7 @@ void LogScanner::Search(std::string_view text, size_t fresh, size_t stop,
 }
 
 void LogScanner::Feed(std::span<char> piece) {
-  const std::string_view text = WithoutColours(piece);
+  const std::string_view text = WithoutColours(WithPlainSpaces(piece));
   const size_t carried = tail_.size();
   const int64_t tail_line = line_ - CountLines(tail_);
   tail_.append(text.substr(0, longest_));

@@ -53,6 +53,10 @@ def test_bad_usage_exits_2_and_says_why(make_host, line, words):
     assert plain.stderr == f"tpu-info: {error['message']}\n"
 
 
+def test_a_flag_without_its_value_is_named(make_host):
+    assert "--query takes one value" in make_host().tpu_info("--query", status=2).stderr
+
+
 def test_help_has_examples_and_fits(make_host):
     host = make_host()
     assert "tpu-info --simulate v5e-16" in host.tpu_info("--help").stdout

@@ -102,6 +102,10 @@ TEST_CASE(
   CHECK(found > 500);
 }
 
+TEST_CASE("A paste with no-break spaces is read like the log itself") {
+  CHECK(Explained("Barrier\u00a0timed\u00a0out", {}).matches.size() == 1);
+}
+
 TEST_CASE("The first real failure leads, ahead of notices and after-effects") {
   const Explanation explanation = Explained(
       "Transparent hugepages are not "
