@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
+#include "base/text.h"
 #include "metadata/hints.h"
 
 namespace tpuresolve::inline v1 {
