@@ -22,8 +22,9 @@ export CXX
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .NOTPARALLEL:
-.PHONY: run prerequisites build package test lint quick-lint format sanitize \
-  test-gcs-config test-torchrun test-jvm test-kernel test-prometheus fuzz bench clean
+.PHONY: run prerequisites every-package build package test lint quick-lint clang-tidy format \
+  sanitizer-builds sanitize test-gcs-config test-torchrun test-jvm test-kernel test-prometheus \
+  fuzz bench clean
 
 run: build
 	@echo
@@ -33,6 +34,9 @@ run: build
 
 prerequisites:
 	@scripts/install-packages $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
+
+every-package: prerequisites
+	@scripts/install-packages $(TEST_PACKAGES) clang-format clang-tidy g++-11
 
 build:
 	@scripts/install-packages $(BUILD_PACKAGES)
@@ -55,11 +59,14 @@ test: build package
 	$(PYTEST) tests/packaging
 	$(ISOLATED) $(PYTEST) tests/cli tests/python tests/frameworks
 
-lint: quick-lint
+lint: quick-lint clang-tidy
+
+clang-tidy: $(VENV)/.ready
+	@scripts/install-packages $(TEST_PACKAGES) clang-tidy
 	scripts/clang-tidy
 
 quick-lint: $(VENV)/.ready
-	@scripts/install-packages $(TEST_PACKAGES) clang-format clang-tidy
+	@scripts/install-packages clang-format
 	@clang-format --dry-run -Werror $(CXX_FILES)
 	$(BIN)/ruff check . && $(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -69,13 +76,15 @@ format: $(VENV)/.ready
 	@clang-format -i $(CXX_FILES)
 	$(BIN)/ruff format . && $(BIN)/ruff check --fix .
 
-sanitize: package
-	@scripts/install-packages $(TEST_PACKAGES)
+sanitizer-builds:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) g++-11
 	cmake --preset asan >/dev/null && cmake --build build/asan
-	$(ISOLATED) ctest --test-dir build/asan --output-on-failure
-	TPU_INFO=build/asan/tpu-info $(ISOLATED) $(PYTEST) tests/cli
-	@scripts/install-packages g++-11
 	cmake --preset tsan >/dev/null && cmake --build build/tsan --target threads tpu-info tpuresolve_c
+
+# The sweeps run the command some 2,000 times, which takes a quarter of an hour under ASan.
+sanitize: package sanitizer-builds
+	$(ISOLATED) ctest --test-dir build/asan --output-on-failure
+	TPU_INFO=build/asan/tpu-info $(ISOLATED) $(PYTEST) tests/cli -m 'not sweep'
 	setarch -R build/tsan/tpu-info --simulate v5e-16 | grep -q v5litepod-16
 	THREADS_PROGRAM=build/tsan/tests/threads $(ISOLATED) $(PYTEST) tests/cli/test_threads.py
 

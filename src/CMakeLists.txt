@@ -8,11 +8,17 @@ set(layers
 add_library(tpuresolve_objects OBJECT)
 tpuresolve_configure(tpuresolve_objects)
 set_target_properties(tpuresolve_objects PROPERTIES UNITY_BUILD_MODE GROUP)
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 foreach(layer IN LISTS layers)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/c_api.cc$")
   target_sources(tpuresolve_objects PRIVATE ${sources})
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+  # One unit is about a third of the work of one for each layer, but uses a single core.
+  if(cores LESS 4)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP library)
+  else()
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+  endif()
 endforeach()
 set_source_files_properties(base/format.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -30,7 +30,7 @@ constexpr auto kOAuthErrors = std::to_array<std::string_view>(
      "invalid_scope", "invalid_target", "unauthorized_client",
      "unsupported_grant_type"});
 
-using Form = std::vector<std::pair<std::string_view, std::string>>;
+using FormFields = std::vector<std::pair<std::string_view, std::string>>;
 
 absl::StatusOr<AccessToken> CheckedToken(std::string value, Seconds lifetime) {
   if (!IsWord(value, "-._~+/="))
@@ -107,7 +107,7 @@ class Exchange {
               Message(refusal), reason));
   }
 
-  absl::StatusOr<AccessToken> PostForm(const Json& file, const Form& form,
+  absl::StatusOr<AccessToken> PostForm(const Json& file, const FormFields& form,
                                        Strings headers = {}) {
     Strings pairs;
     for (const auto& [key, value] : form)
@@ -131,8 +131,8 @@ class Exchange {
   }
 
   absl::StatusOr<AccessToken> FromRefreshToken(const Json& file) {
-    Form form = {{"grant_type", "refresh_token"},
-                 {"refresh_token", TextAt(file, "refresh_token")}};
+    FormFields form = {{"grant_type", "refresh_token"},
+                       {"refresh_token", TextAt(file, "refresh_token")}};
     if (file.contains("token_url"))
       return PostForm(file, form, ClientAuthentication(file));
     form.insert(form.end(), {{"client_id", TextAt(file, "client_id")},
@@ -195,7 +195,7 @@ class Exchange {
     }
     if (Trim(subject).empty())
       return Invalid("has a credential_source that gave no subject token");
-    Form form = {
+    FormFields form = {
         {"grant_type", "urn:ietf:params:oauth:grant-type:token-exchange"},
         {"requested_token_type",
          "urn:ietf:params:oauth:token-type:access_token"},

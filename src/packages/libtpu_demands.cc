@@ -14,7 +14,7 @@ namespace {
 
 // The last nightly is an empty package, which JAX required beside `libtpu` in
 // order to clear the old files away.
-bool IsPlaceholder(std::string_view version) {
+bool IsPlaceholderVersion(std::string_view version) {
   return Contains(version, "cleanup");
 }
 
@@ -22,7 +22,7 @@ std::optional<Requirement> LibtpuRequirementOf(const Package& package) {
   std::optional<Requirement> found;
   for (const Requirement& requirement : package.requirements) {
     if (requirement.name.starts_with("libtpu") &&
-        !IsPlaceholder(requirement.specifiers) &&
+        !IsPlaceholderVersion(requirement.specifiers) &&
         (requirement.extra.empty() || requirement.extra == "tpu") &&
         (!found || !requirement.conditional))
       found = requirement;
@@ -53,7 +53,7 @@ Strings InstalledLibtpus(const PythonEnvironment& python) {
   Strings names;
   for (const char* name : {"libtpu", "libtpu-nightly"}) {
     if (const Package* package = python.Find(name);
-        package != nullptr && !IsPlaceholder(package->version))
+        package != nullptr && !IsPlaceholderVersion(package->version))
       names.emplace_back(name);
   }
   return names;

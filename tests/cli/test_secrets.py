@@ -43,6 +43,7 @@ def test_the_sweep_knows_the_variables():
     assert readers == {"cli"}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("secret", SECRETS)
 @pytest.mark.parametrize("local", [True, False])
 def test_a_misplaced_secret_is_never_shown(make_host, closing, secret, local):
@@ -74,6 +75,7 @@ def test_what_an_interpreter_prints_is_never_shown(make_host):
     assert MARK not in unavailable
 
 
+@pytest.mark.sweep
 def test_a_capture_holds_every_variable_that_decides(make_host):
     """With each variable set to something, the replay finds what the live host does."""
     host = make_host("v4", env=slice_variables("v4-8"))
