@@ -24,7 +24,7 @@ std::string ToJson(const std::string& document) { return document; }
 using v1::ToJson;
 
 template <typename Call>
-int Answer(const char* options_text, char** json, Call call) {
+int Respond(const char* options_text, char** json, Call call) {
   if (json == nullptr) return static_cast<int>(Code::kInvalidArgument);
   *json = nullptr;
   try {
@@ -116,43 +116,43 @@ absl::StatusOr<TpuList> CallList(const CallOptions& call) {
 int tpuresolve_abi_version() { return TPURESOLVE_ABI_VERSION; }
 
 int tpuresolve_resolve(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallResolve);
+  return tpuresolve::Respond(options, json, tpuresolve::CallResolve);
 }
 
 int tpuresolve_inspect(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallInspect);
+  return tpuresolve::Respond(options, json, tpuresolve::CallInspect);
 }
 
 int tpuresolve_query(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallQuery);
+  return tpuresolve::Respond(options, json, tpuresolve::CallQuery);
 }
 
 int tpuresolve_doctor(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallDoctor);
+  return tpuresolve::Respond(options, json, tpuresolve::CallDoctor);
 }
 
 int tpuresolve_explain(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallExplain);
+  return tpuresolve::Respond(options, json, tpuresolve::CallExplain);
 }
 
 int tpuresolve_launch(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallLaunch);
+  return tpuresolve::Respond(options, json, tpuresolve::CallLaunch);
 }
 
 int tpuresolve_topology(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallTopology);
+  return tpuresolve::Respond(options, json, tpuresolve::CallTopology);
 }
 
 int tpuresolve_types(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallTypes);
+  return tpuresolve::Respond(options, json, tpuresolve::CallTypes);
 }
 
 int tpuresolve_mesh(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallMesh);
+  return tpuresolve::Respond(options, json, tpuresolve::CallMesh);
 }
 
 int tpuresolve_list(const char* options, char** json) {
-  return tpuresolve::Answer(options, json, tpuresolve::CallList);
+  return tpuresolve::Respond(options, json, tpuresolve::CallList);
 }
 
 void tpuresolve_free(char* json) { std::free(json); }
