@@ -49,6 +49,8 @@ def test_no_device_node_is_opened(make_host, generation):
 )
 def test_a_dead_mount_does_not_outlast_the_deadline(make_host, variable, command):
     host = make_host("v4", env=slice_variables("v4-8"))
+    # At exit the leak checker waits for each thread to pause, which the stuck one never does.
+    host.env["LSAN_OPTIONS"] = "detect_leaks=0"
     dead = f"{variable}={host.root}/dead/x"
     unset = ["-u", "VIRTUAL_ENV"] * (variable == "PATH")
     _, line = with_dead_mount(
