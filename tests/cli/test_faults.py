@@ -13,6 +13,7 @@ import pytest
 
 from support import TPU_INFO, cloud_overrides, faults, keys
 from support.host import slice_variables
+from support.http2 import DATA, END_HEADERS, END_STREAM, HEADERS, answer
 from support.web import TOKEN, GoogleApi, HttpServer, MetadataServer
 
 # The sanitizers reserve terabytes, so only the plain build can run under a cap.
@@ -20,7 +21,7 @@ MEMORY_CAP = [] if "TPU_INFO" in os.environ else ["prlimit", f"--as={256 << 20}"
 OK = b"HTTP/1.1 200 OK\r\nMetadata-Flavor: Google\r\n"
 
 
-def say(start, repeated=b"", pause=0.0, hang_up=True):
+def say(start, repeated=b"", pause=0.0):
     """Sends `start`, then `repeated` without end, or else hangs up."""
 
     def script(connection):
@@ -28,8 +29,7 @@ def say(start, repeated=b"", pause=0.0, hang_up=True):
         while repeated:
             connection.sendall(repeated)
             time.sleep(pause)
-        if hang_up:
-            connection.shutdown(socket.SHUT_WR)
+        connection.shutdown(socket.SHUT_WR)
         stay_silent(connection)
 
     return script
@@ -44,26 +44,13 @@ def whole(body):
     return say(OK + b"Content-Length: %d\r\n\r\n" % len(body) + body)
 
 
-def frame(kind, flags, payload, stream=1):
-    return struct.pack(">I", len(payload))[1:] + struct.pack(">BBI", kind, flags, stream) + payload
-
-
-def http2(script):
-    """Answers only once the request has had time to arrive."""
-    return lambda connection: (
-        connection.sendall(frame(4, 0, b"", stream=0)),
-        time.sleep(0.2),
-        script(connection),
-    )
-
-
-GRPC_START = frame(1, 4, b"\x88")  # Headers with status 200.
-GRPC_END = frame(1, 5, b"\x00\x0bgrpc-status\x010")
+GRPC_START = (HEADERS, END_HEADERS, b"\x88")  # Status 200.
+GRPC_END = (HEADERS, END_HEADERS | END_STREAM, b"\x00\x0bgrpc-status\x010")
 
 
 def grpc_message(message, missing=0):
-    data = frame(0, 0, struct.pack(">BI", 0, len(message) + missing) + message)
-    return http2(say(GRPC_START + data + GRPC_END, hang_up=False))
+    data = struct.pack(">BI", 0, len(message) + missing) + message
+    return answer(GRPC_START, (DATA, 0, data), GRPC_END)
 
 
 UNUSABLE = [
@@ -89,14 +76,14 @@ HTTP_FAULTS = {
 }
 GRPC_FAULTS = {
     "silence": (stay_silent, ["did not answer within"]),
-    "drip": (http2(say(GRPC_START, frame(0, 0, b"\0"), 0.02)), ["began a reply"]),
+    "drip": (answer(GRPC_START, repeated=(DATA, 0, b"\0"), pause=0.02), ["began a reply"]),
     "cut short": (grpc_message(b"abc", missing=96), ["not one whole gRPC message"]),
-    "no status": (http2(say(GRPC_START + frame(0, 1, b"\0\0\0\0\0"))), ["no grpc-status"]),
-    "endless": (http2(say(GRPC_START, frame(0, 0, bytes(16384)))), ["limit of 16 MiB"]),
+    "no status": (answer(GRPC_START, (DATA, END_STREAM, bytes(5))), ["no grpc-status"]),
+    "endless": (answer(GRPC_START, repeated=(DATA, 0, bytes(16384))), ["limit of 16 MiB"]),
     "not protobuf": (grpc_message(b"\xff" * 40), ["malformed"]),
     "nested": (grpc_message(b"\x0b" * 10000), ["malformed"]),
     "http/1": (whole(b"hello"), ["no usable reply", "cut its reply short"]),
-    "redirect": (http2(say(frame(1, 5, b"\x08\x03302"))), ["redirect"]),
+    "redirect": (answer((HEADERS, END_HEADERS | END_STREAM, b"\x08\x03302")), ["redirect"]),
 }
 
 

@@ -92,6 +92,7 @@ def test_a_reset_connection_is_tried_again(make_host, closing):
     metadata, resets = closing(MetadataServer(tpu_attributes("v4-8"))), iter([True, True])
 
     def relay(client):
+        client.recv(65536)
         if next(resets, False):
             client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             return

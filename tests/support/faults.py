@@ -26,7 +26,7 @@ class RawServer:
     @staticmethod
     def _serve(script, connection):
         with connection, contextlib.suppress(OSError):
-            if connection.recv(65536):
+            if connection.recv(1, socket.MSG_PEEK):
                 script(connection)
 
     def close(self):
