@@ -28,8 +28,9 @@ bool NeedsSystemLibcurl(const absl::StatusOr<Route>& route) {
   return route.ok() && (route->url.secure || !route->proxy.empty());
 }
 
-// One request. It has a connection of its own, unless it is one of several
-// gRPC calls to a server on this machine.
+// One request, on a connection of its own: libcurl 7.88 fails every gRPC call
+// after the first on a reused one, and 8.14 can hold calls back behind one that
+// has stalled.
 class Transfer {
  public:
   // `batch_room` is the reply space that all transfers of a batch share.
@@ -53,13 +54,8 @@ class Transfer {
     Set(CURLOPT_PROXY, route.proxy.c_str());
     Set(CURLOPT_NOPROXY, "");
     Set(CURLOPT_NOSIGNAL, 1L);
-    if (request.grpc && curl_.can_share_connections &&
-        IsLoopback(route.first_hop.host)) {
-      Set(CURLOPT_PIPEWAIT, 1L);
-    } else {
-      Set(CURLOPT_FRESH_CONNECT, 1L);
-      Set(CURLOPT_FORBID_REUSE, 1L);
-    }
+    Set(CURLOPT_FRESH_CONNECT, 1L);
+    Set(CURLOPT_FORBID_REUSE, 1L);
     Set(CURLOPT_USERAGENT, "tpuresolve/" TPURESOLVE_VERSION);
     Set(CURLOPT_TIMEOUT_MS,
         static_cast<long>(std::clamp(patience.count() * 1000 + 1, 1.0, 1e9)));
@@ -204,8 +200,7 @@ class Batch {
         room_(2 * kMaxInputBytes + requests.size() * 2048),
         multi_(curl.multi_init(), curl.multi_cleanup) {
     curl_.multi_setopt(multi_.get(), CURLMOPT_PIPELINING,
-                       long{curl.can_share_connections ? CURLPIPE_MULTIPLEX
-                                                       : CURLPIPE_NOTHING});
+                       long{CURLPIPE_NOTHING});
   }
 
   std::vector<absl::StatusOr<HttpResponse>> Run() && {

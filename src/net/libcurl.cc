@@ -8,11 +8,9 @@ namespace {
 
 void Initialize(Libcurl& curl) {
   curl.usable = curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
-  if (!curl.usable) return;
-  constexpr unsigned kOldestTried = 0x080e00;  // 8.14.0
-  const curl_version_info_data& version = *curl.version_info(CURLVERSION_FIRST);
-  curl.has_http2 = (version.features & CURL_VERSION_HTTP2) != 0;
-  curl.can_share_connections = version.version_num >= kOldestTried;
+  curl.has_http2 =
+      curl.usable && (curl.version_info(CURLVERSION_FIRST)->features &
+                      CURL_VERSION_HTTP2) != 0;
 }
 
 struct SystemLibcurl : Libcurl {

@@ -26,8 +26,6 @@ struct Libcurl {
   bool usable = false;
   // The copy found at run time need not be the one compiled against.
   bool has_http2 = false;
-  // 7.88 fails every gRPC call after the first on a connection.
-  bool can_share_connections = false;
 };
 
 // The system's copy, so that its security updates apply to TLS. The error names

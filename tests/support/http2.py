@@ -23,7 +23,7 @@ def receive(connection, count):
 
 
 def answer(*frames, repeated=None, pause=0.0):
-    """Sends each call `frames`, then `repeated` without end. Calls may share a connection."""
+    """Sends each call `frames`, then `repeated` without end."""
 
     def script(connection):
         receive(connection, PREFACE_BYTES)
