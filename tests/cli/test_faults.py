@@ -12,6 +12,7 @@ import time
 import pytest
 
 from support import TPU_INFO, cloud_overrides, faults, keys
+from support.faults import stay_silent
 from support.host import slice_variables
 from support.http2 import DATA, END_HEADERS, END_STREAM, HEADERS, answer
 from support.web import TOKEN, GoogleApi, HttpServer, MetadataServer
@@ -33,11 +34,6 @@ def say(start, repeated=b"", pause=0.0):
         stay_silent(connection)
 
     return script
-
-
-def stay_silent(connection):
-    while connection.recv(65536):
-        pass
 
 
 def whole(body):

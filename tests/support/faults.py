@@ -34,6 +34,11 @@ class RawServer:
         self._listener.close()
 
 
+def stay_silent(connection):
+    while connection.recv(65536):
+        pass
+
+
 def black_hole(host, port):
     """A port that drops every packet, as a firewall or a dead host does."""
     attach_filter, return_constant = 26, 0x06

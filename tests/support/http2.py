@@ -1,10 +1,12 @@
 """Just enough HTTP/2 for a RawServer to answer with frames that no library would send."""
 
-import select
 import socket
 import struct
+import time
 
-DATA, HEADERS, RESET, SETTINGS = 0, 1, 3, 4
+from support.faults import stay_silent
+
+DATA, HEADERS, SETTINGS = 0, 1, 4
 END_STREAM = ACK = 1
 END_HEADERS = 4
 PREFACE_BYTES = 24
@@ -22,27 +24,29 @@ def receive(connection, count):
     return data
 
 
+def await_call(connection):
+    """Reads to the end of the first call, and returns its stream."""
+    receive(connection, PREFACE_BYTES)
+    send(connection, 0, SETTINGS, 0, b"")
+    while True:
+        length, kind, flags, stream = struct.unpack(">IBBI", b"\0" + receive(connection, 9))
+        receive(connection, length)
+        if kind == SETTINGS and not flags & ACK:
+            send(connection, 0, SETTINGS, ACK, b"")
+        elif kind in (DATA, HEADERS) and flags & END_STREAM:
+            return stream
+
+
 def answer(*frames, repeated=None, pause=0.0):
-    """Sends each call `frames`, then `repeated` without end."""
+    """Sends `frames`, then `repeated` without end, or else waits for the client to leave."""
 
     def script(connection):
-        receive(connection, PREFACE_BYTES)
-        send(connection, 0, SETTINGS, 0, b"")
-        streams = set()
-        while True:
-            if repeated and streams and not select.select([connection], [], [], pause)[0]:
-                for stream in streams:
-                    send(connection, stream, *repeated)
-                continue
-            length, kind, flags, stream = struct.unpack(">IBBI", b"\0" + receive(connection, 9))
-            receive(connection, length)
-            if kind == SETTINGS and not flags & ACK:
-                send(connection, 0, SETTINGS, ACK, b"")
-            elif kind == RESET:
-                streams.discard(stream)
-            elif kind in (DATA, HEADERS) and flags & END_STREAM:
-                streams.add(stream)
-                for frame in frames:
-                    send(connection, stream, *frame)
+        stream = await_call(connection)
+        for frame in frames:
+            send(connection, stream, *frame)
+        while repeated:
+            send(connection, stream, *repeated)
+            time.sleep(pause)
+        stay_silent(connection)
 
     return script
