@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest
 ISOLATED := scripts/without-network
 
 BUILD_PACKAGES := g++ cmake ninja-build ccache libabsl-dev libcli11-dev libcurl4-openssl-dev \
-  libfmt-dev libprotozero-dev libssl-dev nlohmann-json3-dev
+  libfmt-dev libprotozero-dev libssl-dev libyaml-dev nlohmann-json3-dev zlib1g-dev
 PYTHON_PACKAGES := python3-dev python3-venv
 TEST_PACKAGES := catch2 git groff-base iproute2 openssh-client openssh-server pkg-config \
   prometheus zsh

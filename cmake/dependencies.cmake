@@ -15,7 +15,8 @@ if(SKBUILD AND NOT CMAKE_CXX_COMPILER)
   unset(CMAKE_CXX_COMPILER CACHE)
   if(NOT compiler)
     tpuresolve_stop_for(g++ libabsl-dev libcli11-dev libcurl4-openssl-dev libfmt-dev
-                        libprotozero-dev libssl-dev nlohmann-json3-dev python3-dev)
+                        libprotozero-dev libssl-dev libyaml-dev nlohmann-json3-dev python3-dev
+                        zlib1g-dev)
   endif()
 endif()
 enable_language(CXX)
@@ -23,7 +24,7 @@ enable_language(CXX)
 find_package(Threads REQUIRED)
 set(TPURESOLVE_ABSEIL absl::cord absl::status absl::statusor absl::strings)
 
-# Only headers are taken from these: libcurl and libcrypto are opened on first
+# Only headers are taken from these: libcurl, libcrypto, libyaml and zlib are opened on first
 # use, and the rest is compiled in. A parent project's target is used as it is.
 macro(tpuresolve_need package target debian_package)
   if(NOT TARGET ${target})
@@ -43,6 +44,8 @@ tpuresolve_need(fmt fmt::fmt-header-only libfmt-dev)
 tpuresolve_need(nlohmann_json nlohmann_json::nlohmann_json nlohmann-json3-dev)
 tpuresolve_need(OpenSSL OpenSSL::Crypto libssl-dev)
 tpuresolve_need(Protozero protozero::protozero libprotozero-dev)
+tpuresolve_need(LibYAML yaml libyaml-dev)
+tpuresolve_need(ZLIB ZLIB::ZLIB zlib1g-dev)
 if(TPURESOLVE_BUILD_TOOLS)
   tpuresolve_need(CLI11 CLI11::CLI11 libcli11-dev)
 endif()

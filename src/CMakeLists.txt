@@ -1,7 +1,7 @@
 # A file may include its own layer and those before it (docs/architecture.md).
 set(layers
     base system net topology metadata credentials capture vm_arch node_arch metrics packages
-    resolver launch doctor monitor report survey api)
+    resolver launch doctor postmortem monitor gke report survey api)
 
 # Objects, so that the command can link them with another form of Abseil than
 # the one that the library's users get.

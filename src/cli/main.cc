@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <algorithm>
 #include <csignal>
 #include <exception>
@@ -24,9 +22,6 @@ ExitStatus Fail(const absl::Status& error, const Strings& words) {
 ExitStatus Main(const Strings& words) {
   // An ignored SIGCHLD is inherited, and would hide how children ended.
   std::signal(SIGCHLD, SIG_DFL);
-
-  // A heap for each thread would take longer to map than the thread runs.
-  mallopt(M_ARENA_MAX, 1);
 
   try {
     const Outcome outcome = ParseAndRun(words);

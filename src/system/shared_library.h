@@ -47,6 +47,20 @@ class SharedLibrary {
   decltype(function)* member = library.Find<decltype(function)>(#function)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// These two stand for SharedLibrary and TPURESOLVE_IMPORT where the release
+// files carry the library within them, as a slim image may lack it.
+#ifdef TPURESOLVE_BUNDLED_LIBRARIES
+struct BundledLibrary {
+  explicit BundledLibrary(std::initializer_list<const char*>) {}
+  bool complete() const { return true; }
+};
+#define TPURESOLVE_IMPORT_BUNDLED(member, function) \
+  decltype(function)* member = &function
+#else
+using BundledLibrary = SharedLibrary;
+#define TPURESOLVE_IMPORT_BUNDLED TPURESOLVE_IMPORT
+#endif
+
 // Options::while_loading.
 using LoadGuard = std::function<void(const std::function<void()>&)>;
 
