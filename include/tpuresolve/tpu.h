@@ -140,6 +140,24 @@ struct RemoteWorker {
   std::optional<std::string> error;  // Why it did not answer.
 };
 
+// A host of a TPU that was found by name, as Google's API lists it.
+struct CloudWorker {
+  // What gcloud's --worker takes. Unset for Compute Engine's instances, which
+  // gcloud knows by name.
+  std::optional<int> number;
+  std::optional<std::string> instance;
+  std::string internal_address;
+  std::optional<std::string> external_address;
+};
+
+// A fault that the TPU API has seen.
+struct Symptom {
+  std::string type;                 // "OUT_OF_MEMORY", "MESH_BUILD_FAIL", ...
+  std::optional<int> worker;        // Its number.
+  std::optional<std::string> time;  // RFC 3339.
+  std::optional<std::string> details;
+};
+
 // Hosts of a slice whose reports agree in everything that matters to a job.
 struct HostGroup {
   std::vector<std::string> hosts;
@@ -229,6 +247,12 @@ struct Tpu {
   // From the device ids of a job that is running on the whole slice.
   std::optional<Placement> placement{};
   std::vector<HostSummary> host_summaries{};  // Filled by SurveyOverSsh().
+
+  // Of a TPU found by name.
+  std::optional<bool> spot{};  // Spot or preemptible: Google may take it back.
+  std::optional<std::string> runtime_version{};  // Its software image.
+  std::vector<CloudWorker> cloud_workers{};
+  std::vector<Symptom> symptoms{};
 };
 
 }  // namespace tpuresolve::inline v1

@@ -31,6 +31,11 @@ absl::StatusOr<Seconds> ParseSeconds(std::string_view text) {
   return Invalid("\"{}\" is not a positive number of seconds", Excerpt(text));
 }
 
+absl::Status RefuseTpuFlag(const Common& common, std::string_view why) {
+  if (Unquote(common.options.target).empty()) return absl::OkStatus();
+  return BadUsage("--tpu has no use here. {}", why);
+}
+
 Outcome Answer(std::string_view text) {
   RETURN_IF_ERROR(Print(text));
   return kAnswered;

@@ -21,6 +21,7 @@ enum ExitStatus {
   kAnswered = 0,
   kFailed = 1,
   kBadUsage = 2,
+  kNotKnown = 3,  // The answer is partial, or cannot be known.
   // Of the command that `run` is given, as in a shell.
   kCannotStart = 126,
   kNoSuchCommand = 127,
@@ -77,6 +78,10 @@ CLI::Option* AddParsed(CLI::App& app, const std::string& name,
 
 absl::StatusOr<int> ParseCount(std::string_view text);        // From 1.
 absl::StatusOr<Seconds> ParseSeconds(std::string_view text);  // From 0.
+
+// For a subcommand whose answer is about no one TPU: --tpu is never ignored.
+// `why` is a sentence.
+absl::Status RefuseTpuFlag(const Common& common, std::string_view why);
 
 Outcome Answer(std::string_view text);
 

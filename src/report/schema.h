@@ -156,6 +156,26 @@ struct Fields<RemoteWorker> {
 };
 
 template <>
+struct Fields<CloudWorker> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(number);
+    JSON_FIELD(instance);
+    JSON_FIELD(internal_address);
+    JSON_FIELD(external_address);
+  }
+};
+
+template <>
+struct Fields<Symptom> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(type);
+    JSON_FIELD(worker);
+    JSON_FIELD(time);
+    JSON_FIELD(details);
+  }
+};
+
+template <>
 struct Fields<HostGroup> {
   static void List(auto& value, auto& field) {
     JSON_FIELD(hosts);
@@ -179,6 +199,10 @@ struct Fields<Tpu> {
     JSON_FIELD(health);
     JSON_FIELD(kind);
     JSON_FIELD(ssh_command);
+    JSON_FIELD(spot);
+    JSON_FIELD(runtime_version);
+    JSON_FIELD(cloud_workers);
+    JSON_FIELD(symptoms);
     JSON_FIELD(generation);
     JSON_FIELD(accelerator_type);
     JSON_FIELD(topology);
