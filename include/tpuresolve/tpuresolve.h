@@ -10,6 +10,7 @@
 #include "tpuresolve/explain.h"
 #include "tpuresolve/export.h"
 #include "tpuresolve/gcs.h"
+#include "tpuresolve/gke.h"
 #include "tpuresolve/launch.h"
 #include "tpuresolve/listing.h"
 #include "tpuresolve/local.h"
