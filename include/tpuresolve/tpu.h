@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,9 +28,50 @@ enum class Severity {
   kError,  // A new job would fail here.
 };
 
-// The spellings used in JSON: "tpu_vm", "warning".
+enum class Platform { kGce, kGke, kColab, kKaggle };
+
+// What the cloud has under a TPU's name.
+enum class TpuKind { kNode, kQueuedResource, kInstance, kInstanceGroup };
+
+// What a holder is to the calling process.
+enum class Relation { kSelf, kParent, kOther };
+
+// How a holder was found.
+enum class HolderEvidence {
+  kDevice,  // It has the chip's device nodes open.
+  kLock,    // It has libtpu's lock.
+  kVfio,    // It has some VFIO device, and this chip is busy with no other
+            // holder.
+};
+
+// The subjects that are checked.
+enum class Check {
+  kHolders,
+  kDriver,
+  kDevices,
+  kHostSettings,
+  kVariables,
+  kPciBus,
+  kControlService,
+  kPackages,
+  kLibtpu,
+  kPathways,
+  kPreemption,
+  kLoadedLibraries,
+  kMounts,
+  kState,
+  kWorkers,
+  kOtherHosts,
+};
+
+// The spellings used in JSON: "tpu_vm", "warning", "gke".
 std::string_view Name(Architecture architecture);
 std::string_view Name(Severity severity);
+std::string_view Name(Platform platform);
+std::string_view Name(TpuKind kind);
+std::string_view Name(Relation relation);
+std::string_view Name(HolderEvidence evidence);
+std::string_view Name(Check check);
 
 struct Finding {
   std::string code;  // Stable, such as "tpu-busy".
@@ -53,11 +95,8 @@ struct Holder {
   std::optional<std::string> user;
   std::optional<int64_t> age_seconds;
   std::optional<std::string> container;  // The first 12 digits of its id.
-  std::string relation;                  // "self", "parent" or "other".
-  // "device": it has `nodes` open. "lock": it has libtpu's lock. "vfio": it has
-  // some VFIO device open or mapped, and this chip is busy with no other
-  // holder.
-  std::string evidence;
+  Relation relation = Relation::kOther;
+  HolderEvidence evidence = HolderEvidence::kDevice;
   std::vector<std::string> nodes{};
 
   bool operator==(const Holder&) const = default;
@@ -96,7 +135,8 @@ struct SliceCounts {
   std::optional<int> devices;
 };
 
-// For one process per host, or per container where the platform lists several.
+// For one process per host, or per container where the platform lists several,
+// or as Slurm or Open MPI has numbered them.
 // The rank is not JAX's process index, which the TPU runtime assigns.
 struct Launch {
   std::optional<int> rank;
@@ -178,27 +218,46 @@ struct HostSummary {
 
 using ClusterSpec = std::map<std::string, std::vector<std::string>>;
 
+// A check that applies here, and that lacked the evidence to run.
+struct SkippedCheck {
+  Check check = Check::kHolders;
+  std::string reason;
+};
+
+// The library that drives the chips, as a program would find it.
+struct Libtpu {
+  std::string path;
+  std::optional<std::string> version;  // Known where it is a package's file.
+  // What chose it: "TPU_LIBRARY_PATH", "the package libtpu", ...
+  std::string source;
+};
+
+struct Host;  // Private to the library.
+
 struct Tpu {
+  // ---- Filled by every call that gives a Tpu, from Resolve() on. ----
   bool simulated = false;
   Architecture architecture = Architecture::kNone;
-  bool local = false;                   // The chips are on this machine.
-  std::optional<std::string> platform;  // "gce", "gke", "colab" or "kaggle".
+  bool local = false;  // The chips are on this machine.
+  std::optional<Platform> platform;
 
   // As the cloud has them.
   std::optional<std::string> name;
   std::optional<std::string> project;
   std::optional<std::string> zone;
-  std::optional<std::string> state;
-  std::optional<std::string> health;
 
   std::optional<std::string> generation;        // "v5e"
   std::optional<std::string> accelerator_type;  // "v5litepod-16"
   std::optional<std::string> topology;          // In chips: "4x4", "4x4x8".
   std::optional<std::array<bool, 3>> wrap;
+  std::optional<bool> twisted;  // Whether the slice is a twisted torus.
   HostCounts host;
   SliceCounts slice;
   // The devices that this process would get on one host.
   std::optional<int> num_accelerators;
+  // The variable that gives this process only some of the chips.
+  std::optional<std::string> narrowed_by;
+  std::vector<Chip> chips;  // In PCI order.
 
   std::optional<int> worker_id;
   std::vector<std::string> workers;  // The slice's hosts, without ports.
@@ -215,44 +274,47 @@ struct Tpu {
   std::vector<std::string> logical_devices;
   // Where to run TensorFlow's GCS credentials op.
   std::vector<std::string> gcs_devices;
-  std::vector<RemoteWorker> remote_workers;
-
-  std::vector<Chip> chips;         // In PCI order.
-  std::vector<DeviceUsage> usage;  // Filled by Inspect() and Doctor().
-  // Versions of the Python packages that drive a TPU. Filled by Doctor().
-  std::map<std::string, std::string> packages;
-  std::vector<HostGroup> host_groups;  // Filled by SurveyOverSsh().
 
   // For each fact, the variable, metadata key or file that gave it.
   std::map<std::string, std::string> sources;
   std::vector<Finding> findings;
 
-  // The variable that gives this process only some of the chips.
-  std::optional<std::string> narrowed_by{};
-  // What was looked at, such as "holders" or "packages". Of anything else, the
-  // lack of a finding says nothing.
-  std::vector<std::string> checked{};
-  std::optional<bool> passed{};   // Doctor()'s verdict.
-  std::optional<bool> twisted{};  // Whether the slice is a twisted torus.
+  // ---- Filled for a TPU that is elsewhere. ----
+  std::optional<TpuKind> kind;
+  std::optional<std::string> state;
+  std::optional<std::string> health;
+  std::optional<bool> spot;  // Spot or preemptible: Google may take it back.
+  std::optional<std::string> runtime_version;  // Its software image.
+  std::optional<std::string> ssh_command;  // The shell line that logs in to it.
+  std::vector<CloudWorker> cloud_workers;
+  std::vector<Symptom> symptoms;
+  std::vector<RemoteWorker> remote_workers;  // TensorFlow's.
 
-  // Of a TPU found by name: "node", "queued_resource", "instance" or
-  // "instance_group", and the shell line that logs in to it.
-  std::optional<std::string> kind{};
-  std::optional<std::string> ssh_command{};
-
+  // ---- Filled by Inspect() and Doctor(), as are Chip::holders and busy. ----
+  std::vector<DeviceUsage> usage;
+  // From the device ids of a job that is running on the whole slice.
+  std::optional<Placement> placement;
   // When and on which machine the usage was read. The time is RFC 3339, in UTC;
   // a capture or a simulation has none.
-  std::optional<std::string> timestamp{};
-  std::optional<std::string> hostname{};
-  // From the device ids of a job that is running on the whole slice.
-  std::optional<Placement> placement{};
-  std::vector<HostSummary> host_summaries{};  // Filled by SurveyOverSsh().
+  std::optional<std::string> timestamp;
+  std::optional<std::string> hostname;
+  // What was looked at. Of anything else, the lack of a finding says nothing.
+  std::vector<Check> checked;
 
-  // Of a TPU found by name.
-  std::optional<bool> spot{};  // Spot or preemptible: Google may take it back.
-  std::optional<std::string> runtime_version{};  // Its software image.
-  std::vector<CloudWorker> cloud_workers{};
-  std::vector<Symptom> symptoms{};
+  // ---- Filled by Doctor(). ----
+  std::vector<SkippedCheck> skipped;
+  // Versions of the Python packages that drive a TPU.
+  std::map<std::string, std::string> packages;
+  std::optional<Libtpu> libtpu;
+  std::optional<bool> passed;  // The verdict.
+
+  // ---- Filled by SurveyOverSsh(). ----
+  std::vector<HostGroup> host_groups;
+  std::vector<HostSummary> host_summaries;
+
+  // What the answer was made from, for PlanLaunch() and Observe(). Null in a
+  // report that was read from JSON.
+  std::shared_ptr<const Host> origin;
 };
 
 }  // namespace tpuresolve::inline v1

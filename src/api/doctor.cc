@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 
 #include "base/suggest.h"
 #include "capture/open_session.h"
@@ -39,11 +40,10 @@ absl::StatusOr<Tpu> Doctor(const Options& options,
   Tpu tpu;
   // A mistyped code is told before anything is looked at.
   RETURN_IF_ERROR(Judge(doctor, tpu));
-  ASSIGN_OR_RETURN(const Host host,
-                   WithSession(options, [&](const Session& session) {
+  ASSIGN_OR_RETURN(Host host, WithSession(options, [&](const Session& session) {
                      return Examine(session, doctor);
                    }));
-  tpu = MakeReport(host);
+  tpu = MakeReport(std::move(host));
   RETURN_IF_ERROR(Judge(doctor, tpu));
   return tpu;
 }

@@ -3,18 +3,17 @@
 #include "capture/open_session.h"
 #include "launch/plan.h"
 #include "packages/python_environment.h"
-#include "resolver/host_report.h"
 #include "resolver/resolve.h"
 
 namespace tpuresolve::inline v1 {
 
 absl::StatusOr<LaunchSettings> PlanLaunch(const Tpu& tpu,
                                           const LaunchOptions& options) {
-  Host host = HostOf(tpu);
-  host.python.emplace();
-  for (const auto& [name, version] : tpu.packages)
-    host.python->packages[name].version = version;
-  return PlanJob(host, options);
+  if (tpu.origin == nullptr)
+    return Error(Code::kFailedPrecondition,
+                 "A saved report does not hold a host's variables. Use "
+                 "ResolveLaunch() on the host itself, or on a capture of it.");
+  return BlamingArgument(PlanJob(*tpu.origin, options));
 }
 
 absl::StatusOr<LaunchSettings> ResolveLaunch(const LaunchOptions& launch,

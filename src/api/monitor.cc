@@ -11,32 +11,34 @@
 
 namespace tpuresolve::inline v1 {
 
+namespace {
+
+Snapshot TakeSnapshot(const Session& session, Host host) {
+  ObserveHost(session, host);
+  std::vector<MetricTable> latencies;
+  if (host.activity) latencies = std::move(host.activity->latencies);
+  return {MakeReport(std::move(host)), std::move(latencies)};
+}
+
+}  // namespace
+
 absl::StatusOr<Snapshot> Inspect(const Options& options) {
-  return WithSession(
-      options, [](const Session& session) -> absl::StatusOr<Snapshot> {
-        ASSIGN_OR_RETURN(Host host, ResolveHost(session));
-        ObserveHost(session, host);
-        Snapshot snapshot{MakeReport(host)};
-        if (host.activity)
-          snapshot.latencies = std::move(host.activity->latencies);
-        return snapshot;
-      });
+  return WithSession(options,
+                     [](const Session& session) -> absl::StatusOr<Snapshot> {
+                       ASSIGN_OR_RETURN(Host host, ResolveHost(session));
+                       return TakeSnapshot(session, std::move(host));
+                     });
 }
 
 absl::StatusOr<Snapshot> Observe(Tpu tpu, const Options& options) {
-  return WithSession(
-      options, [&](const Session& session) -> absl::StatusOr<Snapshot> {
-        if (!tpu.local) return Snapshot{std::move(tpu)};
-        Host host = HostOf(tpu);
-        host.local = ScanChips(session.system);
-        ObserveHost(session, host);
-        UpdateUse(host, tpu);
-        tpu.checked = host.checked;
-        tpu.sources = host.sources;
-        tpu.findings = host.findings;
-        return Snapshot{std::move(tpu),
-                        host.activity.value_or(HostActivity{}).latencies};
-      });
+  if (!tpu.local) return Snapshot{std::move(tpu)};
+  if (tpu.origin == nullptr) return Inspect(options);
+  return WithSession(options,
+                     [&](const Session& session) -> absl::StatusOr<Snapshot> {
+                       Host host = *tpu.origin;
+                       host.local = ScanChips(session.system);
+                       return TakeSnapshot(session, std::move(host));
+                     });
 }
 
 absl::StatusOr<std::vector<MetricTable>> ReadMetrics(

@@ -1,6 +1,7 @@
 #include "tpuresolve/resolve.h"
 
 #include <string_view>
+#include <utility>
 
 #include "capture/open_session.h"
 #include "resolver/host_report.h"
@@ -10,11 +11,10 @@
 namespace tpuresolve::inline v1 {
 
 absl::StatusOr<Tpu> Resolve(const Options& options) {
-  ASSIGN_OR_RETURN(const Host host,
-                   WithSession(options, [](const Session& session) {
+  ASSIGN_OR_RETURN(Host host, WithSession(options, [](const Session& session) {
                      return ResolveHost(session);
                    }));
-  return MakeReport(host);
+  return MakeReport(std::move(host));
 }
 
 absl::StatusOr<Topology> ResolveTopology(std::string_view type,

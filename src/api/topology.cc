@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "capture/open_session.h"
-#include "resolver/host_report.h"
+#include "report/slice_of_report.h"
 #include "resolver/resolve.h"
 #include "resolver/slice_shape.h"
 #include "resolver/use.h"
@@ -80,9 +80,7 @@ absl::StatusOr<Topology> DescribeTopology(std::string_view type,
 }
 
 absl::StatusOr<Topology> DescribeTopology(const Tpu& tpu) {
-  const Host host = HostOf(tpu);
-  ASSIGN_OR_RETURN(const Slice slice, KnownSlice(host));
-  return TopologyOf(host, slice);
+  return TopologyOfReport(tpu);
 }
 
 absl::StatusOr<Topology> FindTopology(const SliceRequest& request,

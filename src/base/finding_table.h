@@ -4,6 +4,7 @@
 #define TPURESOLVE_BASE_FINDING_TABLE_H_
 
 #include <array>
+#include <optional>
 #include <string_view>
 
 #include "tpuresolve/tpu.h"
@@ -13,64 +14,65 @@ namespace tpuresolve::inline v1 {
 struct FindingKind {
   std::string_view code;
   Severity severity;  // The gravest that it can have.
-  // The entry of Tpu::checked with which its absence rules the fault out. Empty
+  // The entry of Tpu::checked with which its absence rules the fault out. Unset
   // for a fault that comes and goes.
-  std::string_view topic;
+  std::optional<Check> topic;
 };
 
 inline constexpr auto kFindingKinds = std::to_array<FindingKind>({
-    {"chip-count-mismatch", Severity::kError, "devices"},
-    {"device-nodes-missing", Severity::kError, "devices"},
-    {"device-permission", Severity::kError, "devices"},
-    {"driver-unbound", Severity::kError, "driver"},
+    {"chip-count-mismatch", Severity::kError, Check::kDevices},
+    {"device-nodes-missing", Severity::kError, Check::kDevices},
+    {"device-permission", Severity::kError, Check::kDevices},
+    {"driver-unbound", Severity::kError, Check::kDriver},
     {"duplicate-runtime", Severity::kError},
-    {"env-inconsistent", Severity::kError, "variables"},
-    {"env-invalid", Severity::kError, "variables"},
-    {"framework-mismatch", Severity::kError, "packages"},
-    {"framework-needs-tpu-vm", Severity::kError, "packages"},
+    {"env-inconsistent", Severity::kError, Check::kVariables},
+    {"env-invalid", Severity::kError, Check::kVariables},
+    {"framework-cpu-only", Severity::kError, Check::kPackages},
+    {"framework-mismatch", Severity::kError, Check::kPackages},
+    {"framework-needs-tpu-vm", Severity::kError, Check::kPackages},
     {"hosts-disagree", Severity::kError},
-    {"libtpu-mismatch", Severity::kError, "packages"},
-    {"libtpu-missing", Severity::kError, "packages"},
+    {"libtpu-mismatch", Severity::kError, Check::kPackages},
+    {"libtpu-missing", Severity::kError, Check::kPackages},
     {"node-not-ready", Severity::kError},
     {"pathwaysutils-missing", Severity::kError},
     {"preempted", Severity::kError},
     {"report-failed", Severity::kError},
     {"reports-missing", Severity::kError},
     {"tpu-busy", Severity::kError},
-    {"tpu-expected", Severity::kError, "devices"},
+    {"tpu-expected", Severity::kError, Check::kDevices},
     {"worker-unreachable", Severity::kError},
     {"worker-unresolvable", Severity::kError},
 
     {"binding-refused", Severity::kWarning},
-    {"control-service-unreachable", Severity::kWarning, "control service"},
-    {"framework-conflict", Severity::kWarning, "packages"},
-    {"framework-cpu-only", Severity::kWarning, "packages"},
+    {"control-service-unreachable", Severity::kWarning, Check::kControlService},
+    {"framework-conflict", Severity::kWarning, Check::kPackages},
+    {"framework-missing", Severity::kWarning, Check::kPackages},
     {"gcs-credentials-unsupported", Severity::kWarning},
     {"gcs-permission-missing", Severity::kWarning},
     {"gcs-scope-read-only", Severity::kWarning},
     {"gcs-worker-identity", Severity::kWarning},
-    {"hugepages-off", Severity::kWarning, "host settings"},
-    {"libtpu-duplicate", Severity::kWarning, "packages"},
-    {"libtpu-overridden", Severity::kWarning, "packages"},
+    {"hugepages-off", Severity::kWarning, Check::kHostSettings},
+    {"libtpu-duplicate", Severity::kWarning, Check::kPackages},
+    {"libtpu-overridden", Severity::kWarning, Check::kPackages},
     {"list-incomplete", Severity::kWarning},
-    {"lock-inaccessible", Severity::kWarning, "host settings"},
-    {"log-dir-unwritable", Severity::kWarning, "host settings"},
+    {"lock-inaccessible", Severity::kWarning, Check::kHostSettings},
+    {"log-dir-unwritable", Severity::kWarning, Check::kHostSettings},
     {"maintenance", Severity::kWarning},
-    {"memlock-low", Severity::kWarning, "host settings"},
+    {"memlock-low", Severity::kWarning, Check::kHostSettings},
     {"metadata-unavailable", Severity::kWarning},
     {"metrics-truncated", Severity::kWarning},
     {"mount-stalled", Severity::kWarning},
     {"node-symptom", Severity::kWarning},
     {"notice-hidden", Severity::kWarning},
-    {"tpu-disabled", Severity::kWarning, "variables"},
-    {"tpu-env-missing", Severity::kWarning, "variables"},
+    {"tpu-disabled", Severity::kWarning, Check::kVariables},
+    {"tpu-env-missing", Severity::kWarning, Check::kVariables},
     {"worker-differs", Severity::kWarning},
     {"worker-idle", Severity::kWarning},
 
     {"gcs-requester-pays", Severity::kInfo},
     {"holders-hidden", Severity::kInfo},
     {"metrics-unavailable", Severity::kInfo},
-    {"multi-host", Severity::kInfo, "variables"},
+    {"multi-host", Severity::kInfo, Check::kVariables},
     {"packages-unknown", Severity::kInfo},
     {"remote-tpu-vm", Severity::kInfo},
     {"unknown-chip", Severity::kInfo},

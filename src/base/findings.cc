@@ -18,14 +18,6 @@ std::optional<std::string> UnlessEmpty(std::string_view text) {
 
 }  // namespace
 
-std::string_view Name(Architecture architecture) {
-  return kArchitectureNames[static_cast<size_t>(architecture)];
-}
-
-std::string_view Name(Severity severity) {
-  return kSeverityNames[static_cast<size_t>(severity)];
-}
-
 Finding MakeFinding(FindingCode code, std::string message, const Fix& fix,
                     std::string_view subject) {
   Finding finding{.code = std::string(code.kind().code),

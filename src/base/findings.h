@@ -15,11 +15,6 @@ namespace tpuresolve::inline v1 {
 
 using Findings = std::vector<Finding>;
 
-inline constexpr std::array<std::string_view, 4> kArchitectureNames = {
-    "none", "tpu_vm", "tpu_node", "pathways"};
-inline constexpr std::array<std::string_view, 3> kSeverityNames = {
-    "info", "warning", "error"};
-
 // A code of the table, checked at compile time.
 class FindingCode {
  public:

@@ -6,6 +6,7 @@
 #include "base/findings.h"
 #include "resolver/host.h"
 #include "system/session.h"
+#include "vm_arch/obstacles.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -51,8 +52,9 @@ Findings CheckTpuEnv(const Exam& exam);
 
 // process_checks.cc
 Findings CheckBusy(const Exam& exam);
-// The same for a host that is known only from its report.
-Findings BusyFindings(const Host& host, const std::string& user);
+// `user` is the one who will run the fix.
+Finding BusyFinding(const Obstacle& obstacle, const std::string& user,
+                    std::optional<Platform> platform);
 Findings CheckDuplicateRuntimes(const Exam& exam);
 
 // libtpu_checks.cc

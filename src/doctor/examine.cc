@@ -39,43 +39,43 @@ bool WithControlService(const Host& host) {
 }
 
 struct CheckRow {
-  std::string_view topic;  // As Tpu::checked lists it.
+  Check topic;
   bool (*applies)(const Host&);
   Findings (*run)(const Exam&);
 };
 
 // In the order in which one fault explains another.
 constexpr auto kChecks = std::to_array<CheckRow>({
-    {"holders", WithHolders, CheckBusy},
-    {"driver", OnChips, CheckDriver},
-    {"devices", OnChips, CheckDeviceNodes},
-    {"devices", OnChips, CheckNodePermissions},
-    {"devices", OnChips, CheckChipCount},
-    {"host settings", OnChips, CheckLockFile},
-    {"host settings", OnChips, CheckLogFolder},
-    {"host settings", OnChips, CheckMemlock},
-    {"host settings", OnChips, CheckHugePages},
-    {"variables", OnChips, CheckSliceVariables},
-    {"variables", OnChips, CheckChipBounds},
-    {"variables", OnChips, CheckProcessBounds},
-    {"variables", OnChips, CheckMetricsPorts},
-    {"variables", OnChips, CheckTpuIsEnabled},
-    {"variables", OnChips, CheckXlaFlags},
-    {"variables", OnChips, CheckAddressList},
-    {"variables", OnChips, CheckLauncherRank},
-    {"variables", OnChips, CheckVisibleChips},
-    {"variables", OnChips, CheckTpuEnv},
-    {"variables", OnChips, RemindOfOtherHosts},
-    {"PCI bus", WithNoTpu, CheckTpuIsThere},
-    {"control service", WithControlService, CheckControlService},
-    {"packages", WithPackages, CheckTensorFlowConflict},
-    {"packages", WithPackages, CheckLibtpu},
-    {"packages", WithPackages, CheckFrameworkVersions},
-    {"packages", OnNodeClient, CheckNodeFramework},
-    {"Pathways", OnPathways, CheckPathways},
-    {"preemption", WithMetadata, CheckNotices},
-    {"loaded libraries", Anywhere, CheckDuplicateRuntimes},
-    {"mounts", Anywhere, CheckMounts},
+    {Check::kHolders, WithHolders, CheckBusy},
+    {Check::kDriver, OnChips, CheckDriver},
+    {Check::kDevices, OnChips, CheckDeviceNodes},
+    {Check::kDevices, OnChips, CheckNodePermissions},
+    {Check::kDevices, OnChips, CheckChipCount},
+    {Check::kHostSettings, OnChips, CheckLockFile},
+    {Check::kHostSettings, OnChips, CheckLogFolder},
+    {Check::kHostSettings, OnChips, CheckMemlock},
+    {Check::kHostSettings, OnChips, CheckHugePages},
+    {Check::kVariables, OnChips, CheckSliceVariables},
+    {Check::kVariables, OnChips, CheckChipBounds},
+    {Check::kVariables, OnChips, CheckProcessBounds},
+    {Check::kVariables, OnChips, CheckMetricsPorts},
+    {Check::kVariables, OnChips, CheckTpuIsEnabled},
+    {Check::kVariables, OnChips, CheckXlaFlags},
+    {Check::kVariables, OnChips, CheckAddressList},
+    {Check::kVariables, OnChips, CheckLauncherRank},
+    {Check::kVariables, OnChips, CheckVisibleChips},
+    {Check::kVariables, OnChips, CheckTpuEnv},
+    {Check::kVariables, OnChips, RemindOfOtherHosts},
+    {Check::kPciBus, WithNoTpu, CheckTpuIsThere},
+    {Check::kControlService, WithControlService, CheckControlService},
+    {Check::kPackages, WithPackages, CheckTensorFlowConflict},
+    {Check::kPackages, WithPackages, CheckLibtpu},
+    {Check::kPackages, WithPackages, CheckFrameworkVersions},
+    {Check::kPackages, OnNodeClient, CheckNodeFramework},
+    {Check::kPathways, OnPathways, CheckPathways},
+    {Check::kPreemption, WithMetadata, CheckNotices},
+    {Check::kLoadedLibraries, Anywhere, CheckDuplicateRuntimes},
+    {Check::kMounts, Anywhere, CheckMounts},
 });
 
 // JAX moved its coordinator in 0.8.1.
@@ -132,7 +132,8 @@ absl::StatusOr<Host> Examine(const Session& session,
       OnPathways(host))
     RETURN_IF_ERROR(LookAtPackages(session, host));
   if (host.remote && !OnPathways(host))
-    host.NoteChecked(host.remote->workers.empty() ? "state" : "workers");
+    host.NoteChecked(host.remote->workers.empty() ? Check::kState
+                                                  : Check::kWorkers);
   for (const CheckRow& check : kChecks) RunCheck(check, session, host);
   // Remote TensorFlow workers have answered, or failed to, while resolving.
   if (doctor.slice && host.architecture == Architecture::kTpuVm &&
@@ -141,7 +142,7 @@ absl::StatusOr<Host> Examine(const Session& session,
     ASSIGN_OR_RETURN(Findings found,
                      CheckWorkers({host, session}, PortToTry(doctor, host)));
     Add(host.findings, std::move(found));
-    host.NoteChecked("other hosts");
+    host.NoteChecked(Check::kOtherHosts);
   }
   SortFindings(host.findings);
   return host;

@@ -35,9 +35,9 @@ Verdict Weigh(const Evidence& evidence, const Host& host, bool may_rule_out,
   if (holds) return Verdict::kHolds;
   // A variable may have been set for the job alone, where this shell cannot see
   // it.
-  const std::string_view topic = evidence.finding->kind().topic;
+  const std::optional<Check> topic = evidence.finding->kind().topic;
   const bool checked =
-      topic != "variables" && std::ranges::count(host.checked, topic) > 0;
+      topic != Check::kVariables && std::ranges::count(host.checked, topic) > 0;
   return checked && may_rule_out ? Verdict::kRuledOut : Verdict::kUnknown;
 }
 

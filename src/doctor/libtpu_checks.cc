@@ -193,7 +193,7 @@ class LibtpuReview {
         python_.Has("tensorflow-cpu") ? "tensorflow-cpu" : "torch";
     if (!python_.Has(name) || !sees_all_packages_) return {};
     const std::string& version = python_.Find(name)->version;
-    return {MakeFinding(
+    return {AsWarning(MakeFinding(
         "framework-cpu-only",
         Format("No installed framework can drive the chips: {} runs on the CPU "
                "only.",
@@ -205,7 +205,7 @@ class LibtpuReview {
                           ? Format("torch-xla[tpu]=={}.*", MinorSeries(version))
                           : "torch-tpu"),
                   "This may also replace the installed torch and libtpu."},
-        name)};
+        name))};
   }
 
   const PythonEnvironment& python_;

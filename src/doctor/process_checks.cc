@@ -37,7 +37,6 @@ std::string KeepRuntimeLibraries(std::string_view maps) {
   return Join({paths.begin(), paths.end()}, "\n");
 }
 
-// `user` is the one who will run the fix.
 Fix HowToClear(const Obstacle& obstacle, const std::string& user,
                std::optional<Platform> platform) {
   constexpr const char* kWait = "tpu-info wait --until free";
@@ -49,7 +48,7 @@ Fix HowToClear(const Obstacle& obstacle, const std::string& user,
             "container."};
   }
   const Holder& holder = *obstacle.holder;
-  if (holder.relation != "other") {
+  if (holder.relation != Relation::kOther) {
     return Advice(
         "If importing TensorFlow took the TPU, import it under `with "
         "tpuresolve.hide_tpu():`. Then restart that process or notebook "
@@ -77,25 +76,28 @@ Fix OneCopyFix(std::string_view library, const std::string& file) {
 
 }  // namespace
 
-Findings BusyFindings(const Host& host, const std::string& user) {
-  Findings findings;
-  for (const Obstacle& obstacle : FindObstacles(host.local, *host.occupancy))
-    findings.push_back(MakeFinding("tpu-busy", Describe(obstacle),
-                                   HowToClear(obstacle, user, host.platform)));
-  return findings;
+Finding BusyFinding(const Obstacle& obstacle, const std::string& user,
+                    std::optional<Platform> platform) {
+  return MakeFinding("tpu-busy", Describe(obstacle),
+                     HowToClear(obstacle, user, platform));
 }
 
 Findings CheckBusy(const Exam& exam) {
-  const bool anyone = !exam.host.occupancy->processes.empty();
-  return BusyFindings(
-      exam.host, anyone ? exam.system.UserName(exam.system.Self().uid) : "");
+  const Host& host = exam.host;
+  const bool anyone = !host.occupancy->processes.empty();
+  const std::string user =
+      anyone ? exam.system.UserName(exam.system.Self().uid) : "";
+  Findings findings;
+  for (const Obstacle& obstacle : FindObstacles(host.local, *host.occupancy))
+    findings.push_back(BusyFinding(obstacle, user, host.platform));
+  return findings;
 }
 
 Findings CheckDuplicateRuntimes(const Exam& exam) {
   std::map<int, Holder> processes;
   if (exam.host.occupancy) processes = exam.host.occupancy->processes;
   const int self = exam.system.Self().pid;
-  processes.emplace(self, Holder{.pid = self, .relation = "self"});
+  processes.emplace(self, Holder{.pid = self, .relation = Relation::kSelf});
   Findings findings;
   for (const auto& [pid, process] : processes) {
     const std::string paths = exam.system.ReadText(Format("/proc/{}/maps", pid),

@@ -43,7 +43,7 @@ std::optional<bool> UsesSomeChips(const Host& host) {
 std::optional<bool> IsHeldByCaller(const Host& host) {
   if (!host.occupancy) return std::nullopt;
   for (const auto& [pid, process] : host.occupancy->processes) {
-    if (process.relation != "other") return true;
+    if (process.relation != Relation::kOther) return true;
   }
   return std::nullopt;
 }

@@ -3,19 +3,13 @@
 #ifndef TPURESOLVE_METADATA_PLATFORM_H_
 #define TPURESOLVE_METADATA_PLATFORM_H_
 
-#include <array>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "system/system.h"
+#include "tpuresolve/tpu.h"
 
 namespace tpuresolve::inline v1 {
-
-enum class Platform { kGce, kGke, kColab, kKaggle };
-
-inline constexpr auto kPlatformNames =
-    std::to_array<std::string_view>({"gce", "gke", "colab", "kaggle"});
 
 struct DetectedPlatform {
   std::optional<Platform> platform;

@@ -74,12 +74,6 @@ absl::Status AddEndpoint(const Json& endpoint, Node& node) {
 
 }  // namespace
 
-std::string KindName(TpuKind kind) {
-  constexpr std::array kNames = {"node", "queued_resource", "instance",
-                                 "instance_group"};
-  return kNames[static_cast<size_t>(kind)];
-}
-
 bool Node::CanBecomeReady() const {
   return being_mended || std::ranges::count(kFinalStates, state) == 0;
 }

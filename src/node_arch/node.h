@@ -20,11 +20,6 @@
 
 namespace tpuresolve::inline v1 {
 
-enum class TpuKind { kNode, kQueuedResource, kInstance, kInstanceGroup };
-
-// As the JSON spells it.
-std::string KindName(TpuKind kind);
-
 struct Node {
   struct Symptom {
     std::string type;

@@ -24,7 +24,7 @@ std::optional<std::string> IfStated(const std::string& text) {
 
 ListedTpu AsRow(Node node, Seconds now) {
   ListedTpu row{.name = node.path.name,
-                .kind = KindName(node.kind),
+                .kind = std::string(Name(node.kind)),
                 .accelerator_type = IfStated(node.accelerator_type),
                 .state = IfStated(node.state),
                 .zone = node.Zone(),

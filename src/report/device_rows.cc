@@ -14,7 +14,8 @@ namespace {
 const Holder* MainHolder(const Chip& chip,
                          const std::optional<std::string>& node) {
   const auto rank = [](const Holder& holder) {
-    return std::pair(holder.evidence == "device", holder.age_seconds);
+    return std::pair(holder.evidence == HolderEvidence::kDevice,
+                     holder.age_seconds);
   };
   const Holder* main = nullptr;
   for (const Holder& holder : chip.holders) {

@@ -121,7 +121,7 @@ std::string ChipGauges(const Tpu& tpu) {
                       .Add("process", holder.name)
                       .Add("user", holder.user)
                       .Add("container_id", holder.container)
-                      .Add("evidence", holder.evidence),
+                      .Add("evidence", std::string(Name(holder.evidence))),
                   1);
     }
   }

@@ -69,8 +69,18 @@ void DrawDiagnosis(const Tpu& tpu, Page& page) {
     packages.push_back(Format("{} {}", name, version));
   if (!packages.empty())
     page.Field({"packages", Ink::kDim}, {Join(packages)}, kFindingColumn);
-  if (!tpu.checked.empty())
-    page.Field({"checked", Ink::kDim}, {Join(tpu.checked), Ink::kDim},
+  if (tpu.libtpu)
+    page.Field({"libtpu", Ink::kDim},
+               {Format("{}, from {}", tpu.libtpu->path, tpu.libtpu->source)},
+               kFindingColumn);
+  Strings checked;
+  for (const Check check : tpu.checked) checked.emplace_back(Name(check));
+  if (!checked.empty())
+    page.Field({"checked", Ink::kDim}, {Join(checked), Ink::kDim},
+               kFindingColumn);
+  for (const SkippedCheck& skipped : tpu.skipped)
+    page.Field({"skipped", Ink::kDim},
+               {Format("{}: {}", Name(skipped.check), skipped.reason)},
                kFindingColumn);
 }
 

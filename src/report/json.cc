@@ -22,8 +22,9 @@ namespace {
 
 // Its reports told these facts only through their sources.
 void MigrateFirstRelease(Tpu& tpu) {
-  for (const char* topic : {"holders", "packages"}) {
-    if (tpu.sources.contains(topic)) tpu.checked.emplace_back(topic);
+  for (const Check topic : {Check::kHolders, Check::kPackages}) {
+    if (tpu.sources.contains(std::string(Name(topic))))
+      tpu.checked.emplace_back(topic);
   }
   if (const auto source = tpu.sources.find("num_accelerators");
       source != tpu.sources.end() && source->second.starts_with("TPU_"))

@@ -5,6 +5,7 @@
 
 #include "base/findings.h"
 #include "base/json_fields.h"
+#include "base/names.h"
 #include "tpuresolve/report.h"
 
 namespace tpuresolve::inline v1 {
@@ -17,6 +18,31 @@ struct Fields<Architecture> {
 template <>
 struct Fields<Severity> {
   static constexpr auto kNames = kSeverityNames;
+};
+
+template <>
+struct Fields<Platform> {
+  static constexpr auto kNames = kPlatformNames;
+};
+
+template <>
+struct Fields<TpuKind> {
+  static constexpr auto kNames = kTpuKindNames;
+};
+
+template <>
+struct Fields<Relation> {
+  static constexpr auto kNames = kRelationNames;
+};
+
+template <>
+struct Fields<HolderEvidence> {
+  static constexpr auto kNames = kHolderEvidenceNames;
+};
+
+template <>
+struct Fields<Check> {
+  static constexpr auto kNames = kCheckNames;
 };
 
 template <>
@@ -184,6 +210,23 @@ struct Fields<HostGroup> {
 };
 
 template <>
+struct Fields<SkippedCheck> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(check);
+    JSON_FIELD(reason);
+  }
+};
+
+template <>
+struct Fields<Libtpu> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(path);
+    JSON_FIELD(version);
+    JSON_FIELD(source);
+  }
+};
+
+template <>
 struct Fields<Tpu> {
   static void List(auto& value, auto& field) {
     JSON_FIELD(simulated);
@@ -226,10 +269,12 @@ struct Fields<Tpu> {
     JSON_FIELD(chips);
     JSON_FIELD(usage);
     JSON_FIELD(packages);
+    JSON_FIELD(libtpu);
     JSON_FIELD(host_groups);
     JSON_FIELD(host_summaries);
     JSON_FIELD(narrowed_by);
     JSON_FIELD(checked);
+    JSON_FIELD(skipped);
     JSON_FIELD(passed);
     JSON_FIELD(sources);
     JSON_FIELD(findings);

@@ -1,6 +1,7 @@
 #include "report/summary.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -17,14 +18,15 @@ namespace {
 std::string DescribeHolder(const Holder& holder) {
   Strings details = {holder.pid == 0 ? "in another container"
                                      : Format("pid {}", holder.pid)};
-  if (holder.relation != "other")
-    details.emplace_back(holder.relation == "self"
+  if (holder.relation != Relation::kOther)
+    details.emplace_back(holder.relation == Relation::kSelf
                              ? "this process"
                              : "which started this command");
   if (holder.user) details.push_back(*holder.user);
   if (holder.age_seconds) details.push_back(DescribeAge(*holder.age_seconds));
   if (holder.container) details.push_back("container " + *holder.container);
-  return Format("{}{} ({})", holder.evidence == "vfio" ? "probably " : "",
+  return Format("{}{} ({})",
+                holder.evidence == HolderEvidence::kVfio ? "probably " : "",
                 holder.name.value_or("a process"), Join(details));
 }
 
@@ -49,17 +51,16 @@ std::string DescribeSize(const Tpu& tpu) {
 
 // The API calls every TPU a "node", which would be read as "TPU Node".
 std::string NameWithKind(const Tpu& tpu) {
-  if (!tpu.kind || tpu.kind == "node") return *tpu.name;
-  std::string kind = *tpu.kind;
+  if (!tpu.kind || tpu.kind == TpuKind::kNode) return *tpu.name;
+  std::string kind(Name(*tpu.kind));
   std::ranges::replace(kind, '_', ' ');
   return Format("{} {}", kind, *tpu.name);
 }
 
-std::string_view PlatformTitle(std::string_view platform) {
-  if (platform == "gce") return "Compute Engine";
-  if (platform == "gke") return "GKE";
-  if (platform == "colab") return "Colab";
-  return platform == "kaggle" ? "Kaggle" : platform;
+std::string_view PlatformTitle(Platform platform) {
+  constexpr auto kTitles = std::to_array<std::string_view>(
+      {"Compute Engine", "GKE", "Colab", "Kaggle"});
+  return kTitles[static_cast<size_t>(platform)];
 }
 
 }  // namespace
@@ -125,8 +126,9 @@ Cell ChipStatus(const Tpu& tpu, const Chip& chip) {
   }
   if (!use.empty()) return {use, Ink::kYellow};
   if (chip.busy == false) return {"free", Ink::kGreen};
-  return {WasChecked(tpu, "holders") ? "no holder seen" : "use not checked",
-          Ink::kDim};
+  return {
+      WasChecked(tpu, Check::kHolders) ? "no holder seen" : "use not checked",
+      Ink::kDim};
 }
 
 std::string CountOfProblems(const std::vector<Finding>& findings) {

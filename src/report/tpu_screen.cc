@@ -4,14 +4,15 @@
 #include <array>
 #include <utility>
 
+#include "base/findings.h"
 #include "base/format.h"
+#include "metadata/platform.h"
 #include "report/device_rows.h"
 #include "report/formats.h"
 #include "report/screens.h"
+#include "report/slice_of_report.h"
 #include "report/summary.h"
 #include "report/text_page.h"
-#include "resolver/host_report.h"
-#include "resolver/slice_shape.h"
 #include "topology/chip_table.h"
 
 namespace tpuresolve::inline v1 {
@@ -192,8 +193,8 @@ void DrawTpu(const Tpu& tpu, const std::vector<MetricTable>& latencies,
   Draw(tpu.findings, page);
   page.Gap();
   page.Picture([&] {
-    const Host host = HostOf(tpu);
-    return host.slice ? ToSvg(TopologyOf(host, *host.slice)) : "";
+    const auto topology = TopologyOfReport(tpu);
+    return topology.ok() ? ToSvg(*topology) : "";
   });
 }
 
@@ -209,9 +210,8 @@ void DrawHeading(const Tpu& tpu, Page& page) {
 }
 
 void DrawNoTpuAdvice(const Tpu& tpu, Page& page) {
-  const std::optional<Platform> platform = HostOf(tpu).platform;
-  if (IsHostedNotebook(platform))
-    page.Fact("To get one", HowToGetATpu(platform), Ink::kYellow);
+  if (IsHostedNotebook(tpu.platform))
+    page.Fact("To get one", HowToGetATpu(tpu.platform), Ink::kYellow);
   page.Fact(
       "Looked at",
       "the PCI bus, and the variables that name a remote TPU: TPU_NAME, "

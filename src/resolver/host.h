@@ -61,7 +61,9 @@ struct Host {
   std::optional<Seconds> observed_at;  // Unix time.
   std::optional<std::string> hostname;
   std::optional<PythonEnvironment> python;
-  Strings checked;
+  std::optional<Libtpu> libtpu;
+  std::vector<Check> checked;
+  std::vector<SkippedCheck> skipped;
 
   // For people. No decision reads them.
   std::map<std::string, std::string> sources;
@@ -71,7 +73,7 @@ struct Host {
   bool IsLocal() const {
     return architecture == Architecture::kTpuVm && !remote;
   }
-  void NoteChecked(std::string_view topic) {
+  void NoteChecked(Check topic) {
     if (std::ranges::count(checked, topic) == 0) checked.emplace_back(topic);
   }
   // The host of each of the job's processes in this slice.
@@ -84,6 +86,7 @@ struct Host {
 
 // The slice, or an error that says what to do without one.
 absl::StatusOr<Slice> KnownSlice(const Host& host);
+absl::Status UnknownSlice(Architecture architecture);
 
 }  // namespace tpuresolve::inline v1
 

@@ -7,15 +7,9 @@
 
 namespace tpuresolve::inline v1 {
 
-Tpu MakeReport(const Host& host);
+Tpu MakeReport(Host facts);
 
-// Replaces the report's holders and usage with the host's.
-void UpdateUse(const Host& host, Tpu& tpu);
-
-bool WasChecked(const Tpu& tpu, std::string_view topic);
-
-// For the public calls that take a report: as much of the host as it shows.
-Host HostOf(const Tpu& tpu);
+bool WasChecked(const Tpu& tpu, Check topic);
 
 }  // namespace tpuresolve::inline v1
 

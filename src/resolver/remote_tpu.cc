@@ -9,7 +9,7 @@ void AddRemoteFacts(const Remote& remote, Tpu& tpu) {
   if (const std::optional<Node>& node = remote.node) {
     if (!node->state.empty()) tpu.state = node->state;
     if (!node->health.empty()) tpu.health = node->health;
-    tpu.kind = KindName(node->kind);
+    tpu.kind = node->kind;
     tpu.ssh_command = SshLine(*node);
     if (node->generation != nullptr)
       tpu.host = CountsOfHost(*node->generation, node->chips_per_host);

@@ -34,7 +34,7 @@ void LookAtHolders(const Session& session, Host& host) {
       host.occupancy.emplace(FindOccupancy(session.system, host.local));
   occupancy.metrics_ports = ListeningMetricsPorts(session);
   host.sources["holders"] = "/proc";
-  host.NoteChecked("holders");
+  host.NoteChecked(Check::kHolders);
   DropFindings(host.findings, "holders-hidden");
   const auto any = [&](bool (NodeUse::*state)() const) {
     return std::ranges::any_of(occupancy.nodes, [&](const auto& node) {

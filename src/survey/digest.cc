@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <iterator>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -18,14 +19,41 @@ std::string NumberOrUnknown(const std::optional<int>& number) {
 }
 
 // A plain report has the holders, but no finding about them.
+Findings HoldersAsFindings(const Tpu& tpu) {
+  std::map<std::optional<int>, Obstacle> by_pid;
+  for (const Chip& chip : tpu.chips) {
+    if (!chip.available) continue;
+    const auto add = [&](Obstacle::Kind kind,
+                         const std::optional<Holder>& holder) {
+      const auto pid = holder ? std::optional(holder->pid) : std::nullopt;
+      Strings& nodes =
+          by_pid.try_emplace(pid, Obstacle{kind, holder}).first->second.nodes;
+      nodes.insert(nodes.end(), chip.nodes.begin(), chip.nodes.end());
+    };
+    for (const Holder& holder : chip.holders) {
+      const bool is_lock = holder.evidence == HolderEvidence::kLock;
+      if (is_lock && chip.busy == false) continue;
+      add(is_lock                                    ? Obstacle::Kind::kLock
+          : holder.evidence == HolderEvidence::kVfio ? Obstacle::Kind::kUnplaced
+                                                     : Obstacle::Kind::kDevice,
+          holder);
+    }
+    if (chip.holders.empty() && chip.busy == true)
+      add(Obstacle::Kind::kUnseen, std::nullopt);
+  }
+  Findings findings;
+  for (const auto& [pid, obstacle] : by_pid)
+    findings.push_back(BusyFinding(obstacle, "", tpu.platform));
+  return findings;
+}
+
 Findings ProblemsOf(const Tpu& tpu) {
   Findings problems = tpu.findings;
   std::erase_if(problems, [](const Finding& finding) {
     return finding.severity == Severity::kInfo;
   });
-  if (!WasChecked(tpu, "devices") && !HasFinding(problems, "tpu-busy"))
-    std::ranges::move(BusyFindings(HostOf(tpu), ""),
-                      std::back_inserter(problems));
+  if (!WasChecked(tpu, Check::kDevices) && !HasFinding(problems, "tpu-busy"))
+    Add(problems, HoldersAsFindings(tpu));
   return problems;
 }
 
@@ -76,7 +104,8 @@ HostDigest DigestOf(const std::string& label, const Tpu& tpu) {
                     .job_hosts = tpu.slice.hosts,
                     .num_slices = std::max(tpu.num_slices, 1)};
   digest.traits = TraitsOf(tpu, digest.problems);
-  if (!tpu.local || WasChecked(tpu, "packages")) digest.packages = tpu.packages;
+  if (!tpu.local || WasChecked(tpu, Check::kPackages))
+    digest.packages = tpu.packages;
   digest.is_failure =
       !digest.has_tpu && (HasFinding(tpu.findings, "report-failed") ||
                           HasFinding(tpu.findings, "worker-unreachable"));

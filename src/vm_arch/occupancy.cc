@@ -80,26 +80,28 @@ Occupancy FindOccupancy(System& system, const LocalChips& local) {
 std::vector<Holder> HoldersOf(const LocalChip& chip,
                               const Occupancy& occupancy) {
   std::map<int, Holder> by_pid;
-  const auto add = [&](int pid, const char* evidence) -> Holder& {
+  const auto add = [&](int pid, HolderEvidence evidence) -> Holder& {
     Holder& holder =
         by_pid.emplace(pid, occupancy.processes.at(pid)).first->second;
     holder.evidence = evidence;
     return holder;
   };
-  for (const int pid : occupancy.LockOnlyOwners()) add(pid, "lock");
+  for (const int pid : occupancy.LockOnlyOwners())
+    add(pid, HolderEvidence::kLock);
   for (const DeviceNode& node : chip.nodes) {
     const NodeUse& use = occupancy.nodes.at(node.path);
     for (const int pid : use.pids)
-      add(pid, "device").nodes.push_back(node.path);
+      add(pid, HolderEvidence::kDevice).nodes.push_back(node.path);
     if (!use.HeldUnseen()) continue;
-    for (const int pid : occupancy.unplaced) add(pid, "vfio");
+    for (const int pid : occupancy.unplaced) add(pid, HolderEvidence::kVfio);
   }
   std::vector<Holder> holders;
   holders.reserve(by_pid.size());
   for (auto& [pid, holder] : by_pid) holders.push_back(std::move(holder));
-  std::stable_partition(
-      holders.begin(), holders.end(),
-      [](const Holder& holder) { return holder.evidence != "lock"; });
+  std::stable_partition(holders.begin(), holders.end(),
+                        [](const Holder& holder) {
+                          return holder.evidence != HolderEvidence::kLock;
+                        });
   return holders;
 }
 

@@ -50,15 +50,15 @@ class HolderReader {
         ancestors_(Ancestors(system, self_.pid)) {}
 
   Holder Read(int pid) {
-    Holder holder{.pid = pid, .relation = "other"};
+    Holder holder{.pid = pid};
     if (pid > 0) AddDetails(holder);
     return holder;
   }
 
  private:
   void AddDetails(Holder& holder) {
-    if (ancestors_.contains(holder.pid)) holder.relation = "parent";
-    if (holder.pid == self_.pid) holder.relation = "self";
+    if (ancestors_.contains(holder.pid)) holder.relation = Relation::kParent;
+    if (holder.pid == self_.pid) holder.relation = Relation::kSelf;
     const std::string folder = Format("/proc/{}/", holder.pid);
     if (const auto stat = ReadProcessStat(system_, holder.pid)) {
       holder.name = stat->name;
@@ -131,8 +131,8 @@ std::string Describe(const Holder& holder) {
   if (holder.pid == 0) return "a process in another container";
   Strings details;
   std::string who = Format("pid {}", holder.pid);
-  if (holder.relation != "other") {
-    details.push_back(std::exchange(who, holder.relation == "self"
+  if (holder.relation != Relation::kOther) {
+    details.push_back(std::exchange(who, holder.relation == Relation::kSelf
                                              ? "this process"
                                              : "a parent of this process"));
   }

@@ -64,7 +64,7 @@ int main(int argc, char** argv) {
   const Snapshot snapshot = *Inspect(busy);
   EXPECT(snapshot.tpu.usage.size() == 4 && snapshot.latencies.size() == 1);
   EXPECT(Observe(*Resolve(busy), busy)->tpu.chips[0].holders[0].evidence ==
-         "device");
+         HolderEvidence::kDevice);
   EXPECT(Has(ToText(snapshot), "train") && MetricNames().size() >= 57);
   EXPECT(ValidateMetricRequest({"hbm_usage"}).ok());
   EXPECT(Has(ToJson(*ReadMetrics({{"hbm_usage"}}, busy)), "hbm_used_bytes"));

@@ -29,9 +29,9 @@ TEST_CASE("The odd host is named, with what is odd") {
   std::vector<HostReport> reports = FourHosts();
   Tpu& odd = reports[2].tpu;
   SECTION("busy") {
-    odd.checked = {"holders"};  // As in a plain `tpu-info --json`.
+    odd.checked = {Check::kHolders};  // As in a plain `tpu-info --json`.
     odd.chips[0].holders.push_back(
-        {.pid = 42, .name = "train", .relation = "other"});
+        {.pid = 42, .name = "train", .relation = Relation::kOther});
     CHECK(Says(Compare(reports).findings, "tpu-busy",
                "On w2: The TPU is in use by pid 42 (train)"));
   }

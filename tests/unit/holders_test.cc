@@ -84,7 +84,7 @@ TEST_CASE(
   SetPower(host, ChipFolder(0), "1", "active");
   const Tpu tpu = Examined(host);
   REQUIRE(tpu.chips[0].holders.size() == 1);
-  CHECK(tpu.chips[0].holders[0].evidence == "vfio");
+  CHECK(tpu.chips[0].holders[0].evidence == HolderEvidence::kVfio);
   CHECK(tpu.chips[1].holders.empty());
   CHECK(Says(tpu.findings, "tpu-busy", "most likely by pid 42"));
   CHECK_FALSE(Says(tpu.findings, "tpu-busy", "kill"));
@@ -130,8 +130,8 @@ TEST_CASE("A holder is described in full") {
                                                      "trainer",
                                                      7500,
                                                      "0123456789ab",
-                                                     "other",
-                                                     "device",
+                                                     Relation::kOther,
+                                                     HolderEvidence::kDevice,
                                                      {"/dev/accel1"}}});
   CHECK(Says(tpu.findings, "tpu-busy", "sudo kill 42"));
 
@@ -149,12 +149,12 @@ TEST_CASE("This process and its ancestors are told from others") {
   const Tpu tpu = Examined(host);
   const std::vector<Holder>& holders = tpu.chips[0].holders;
   REQUIRE(holders.size() == 3);
-  CHECK(holders[0].relation == "parent");
+  CHECK(holders[0].relation == Relation::kParent);
   CHECK(holders[1] == Holder{.pid = 77,
-                             .relation = "other",
-                             .evidence = "device",
+                             .relation = Relation::kOther,
+                             .evidence = HolderEvidence::kDevice,
                              .nodes = {"/dev/accel0"}});
-  CHECK(holders[2].relation == "self");
+  CHECK(holders[2].relation == Relation::kSelf);
 }
 
 TEST_CASE("Only a held record lock on the lock file is a holder") {

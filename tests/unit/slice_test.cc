@@ -176,7 +176,7 @@ TEST_CASE("Platforms' own quirks raise no alarm") {
                                     {"COLAB_RELEASE_TAG", "x"},
                                     {"TPU_ACCELERATOR_TYPE", "v3-8"},
                                     {"TPU_PROCESS_ADDRESSES", "local"}}));
-  CHECK(kaggle.platform == "kaggle");
+  CHECK(kaggle.platform == Platform::kKaggle);
   CHECK(kaggle.workers == Strings{"localhost"});
   CHECK(Alarms(kaggle).empty());
 }
