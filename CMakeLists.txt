@@ -12,14 +12,19 @@ option(TPURESOLVE_BUILD_TESTS "Build the tests and the examples" OFF)
 option(TPURESOLVE_BUILD_FUZZERS "Build the libFuzzer targets (Clang)" OFF)
 option(TPURESOLVE_WERROR "Treat compiler warnings as errors" OFF)
 
+# Defaults for a quick build, which -D overrides. A run mostly waits for the kernel, and -Og compiles
+# in half the time of -O2. src/CMakeLists.txt names the files that get -O2 all the same.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "")
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -DNDEBUG" CACHE STRING "")
+  set(CMAKE_UNITY_BUILD ON CACHE BOOL "")
+endif()
+
 include(cmake/dependencies.cmake)
 include(GNUInstallDirs)
 include(cmake/manuals.cmake)
+include(cmake/runtimes.cmake)
 include(cmake/targets.cmake)
-
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
-endif()
 
 add_subdirectory(src)
 

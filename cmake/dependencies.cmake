@@ -58,19 +58,3 @@ endif()
 if(TPURESOLVE_MISSING)
   tpuresolve_stop_for(${TPURESOLVE_MISSING})
 endif()
-
-# Sets `result` to Abseil's static archives where they lie beside its shared
-# libraries, and otherwise to the usual targets. Loading two dozen small shared
-# libraries would take longer than the command's whole run.
-function(tpuresolve_static_abseil result)
-  set(${result} ${TPURESOLVE_ABSEIL} PARENT_SCOPE)
-  get_target_property(imported absl::status IMPORTED)
-  if(imported)
-    get_target_property(location absl::status LOCATION)
-    get_filename_component(folder ${location} DIRECTORY)
-    file(GLOB archives ${folder}/libabsl_*.a)
-    if(archives)
-      set(${result} -Wl,--start-group ${archives} -Wl,--end-group PARENT_SCOPE)
-    endif()
-  endif()
-endfunction()

@@ -1,6 +1,6 @@
 # The settings of every target that is compiled from this tree.
 function(tpuresolve_configure target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PRIVATE cxx_std_20)
   set_target_properties(
     ${target}
     PROPERTIES CXX_EXTENSIONS OFF
@@ -13,9 +13,14 @@ function(tpuresolve_configure target)
     ${target}
     PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
             -ffunction-sections -fdata-sections $<$<BOOL:${TPURESOLVE_WERROR}>:-Werror>)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    # It takes every call such as Member(json, "key") for a reference to its key.
-    target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # At -Og the warning mistakes std::optional. Collecting garbage later saves a tenth of the time.
+    target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized
+                           $<$<BOOL:${CMAKE_UNITY_BUILD}>:--param=ggc-min-heapsize=786432>)
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+      # It takes every call such as Member(json, "key") for a reference to its key.
+      target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+    endif()
   endif()
 endfunction()
 
@@ -25,6 +30,5 @@ function(tpuresolve_export_only target pattern)
   set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
   file(CONFIGURE OUTPUT ${script} CONTENT "${ARGN} { global: ${pattern}; local: *; };\n")
   target_link_options(
-    ${target} PRIVATE LINKER:--version-script=${script} LINKER:--exclude-libs,ALL
-    LINKER:--gc-sections LINKER:--as-needed LINKER:-z,nodelete)
+    ${target} PRIVATE LINKER:--version-script=${script} LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 endfunction()
