@@ -19,8 +19,9 @@ namespace tpuresolve::inline v1 {
 enum class Until {
   kFree,   // No holder is visible, no lock is held, no metrics port listens.
   kReady,  // Local chips: usable and free. Remote: READY, and all answer.
+  // These two are about a named TPU if there is one, and else about this VM.
   kPreempted,
-  kStopping,  // Preempted, or told of maintenance that ends the VM.
+  kStopping,  // Preempted, or told of a shutdown or of maintenance that ends it.
 };
 
 // "free", "ready", "preempted" or "stopping", in any case.
@@ -30,11 +31,16 @@ struct WaitOptions {
   std::optional<Seconds> limit{};  // Unset: no limit.
   // Told what is in the way, about five times a second.
   std::function<void(const std::string& obstacle)> progress{};
+  // With kReady: every worker must also resolve and answer, if only to refuse.
+  bool slice = false;
+  // The codes of findings that are not to stand in the way.
+  std::vector<std::string> ignore{};
 };
 
-// Returns notes for the user, such as "holders-hidden". At the limit it gives
-// kDeadlineExceeded and names the obstacle; a state that waiting cannot mend
-// gives kFailedPrecondition at once.
+// Returns notes for the user. At the limit it gives kDeadlineExceeded and names
+// the obstacle; a state that waiting cannot mend gives kFailedPrecondition at
+// once. Where it cannot be seen whether the chips are free, it gives kUnknown,
+// unless "holders-hidden" is ignored.
 absl::StatusOr<std::vector<Finding>> Wait(Until until,
                                           const WaitOptions& wait = {},
                                           const Options& options = {});
@@ -43,13 +49,16 @@ struct Interruption {
   enum class Kind { kPreempted, kMaintenance };
 
   Kind kind = Kind::kPreempted;
-  std::string detail;    // "TRUE", "TERMINATE_ON_HOST_MAINTENANCE", ...
+  // "TRUE", "TERMINATE_ON_HOST_MAINTENANCE", ... A graceful shutdown counts as
+  // maintenance, with "PENDING_STOP".
+  std::string detail;
   bool ends_vm = false;  // As preemption does, and a live migration does not.
 };
 
-// Long-polls the metadata server on two threads of its own. A notice that was
-// given before the watcher started is delivered too. In a forked child, the
-// first use starts the polls again.
+// Long-polls the metadata server on threads of its own. A notice that was given
+// before the watcher started is delivered too: the first question waits up to a
+// second for the server's reply. In a forked child, the first use starts the
+// polls again.
 //
 //   tpuresolve::PreemptionWatcher watcher;
 //   while (Step()) {
@@ -63,7 +72,7 @@ class PreemptionWatcher {
   ~PreemptionWatcher();
 
   bool preempted() const;
-  // Whether the VM is about to end, by preemption or by maintenance. Once true
+  // Whether the VM is about to end, by preemption, maintenance or a shutdown. Once true
   // it stays so. A live migration does not count.
   bool stopping() const;
 

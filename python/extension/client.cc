@@ -12,7 +12,7 @@
 #include "capture/open_session.h"
 #include "credentials/credentials.h"
 #include "metadata/server.h"
-#include "node_arch/name_lookup.h"
+#include "node_arch/locate.h"
 #include "node_arch/node.h"
 #include "node_arch/runtime_version.h"
 #include "node_arch/target.h"
@@ -92,10 +92,7 @@ void BindNodes(nb::module_& module) {
              [](const std::string& json) -> std::optional<Strings> {
                const Node node = NodeFromJson(json);
                if (!node.IsUp()) return std::nullopt;
-               Strings addresses;
-               for (const Address& endpoint : node.endpoints)
-                 addresses.push_back(ToString(endpoint));
-               return addresses;
+               return node.Endpoints();
              });
   module.def("is_healthy", [](const std::string& json) {
     const Node node = NodeFromJson(json);

@@ -21,12 +21,13 @@ enum class Cause {
   kApiDisabled,       // The project has not enabled the API.
   kMissingParameter,  // An API wants more than it was sent.
   kNotCaptured,       // A replay has no record of the step.
+  kUnknowable,        // The answer cannot be seen from here.
 };
 
 // As captures spell them.
 inline constexpr auto kCauseNames = std::to_array<std::string_view>(
     {"other", "argument", "refused", "reset", "unresolved", "server_error",
-     "scope", "api_disabled", "missing_parameter", "not_captured"});
+     "scope", "api_disabled", "missing_parameter", "not_captured", "unknowable"});
 
 absl::Status WithCause(Cause cause, absl::Status status);
 Cause CauseOf(const absl::Status& status);

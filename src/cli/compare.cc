@@ -6,6 +6,10 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 Outcome RunCompare(const Strings& files, const Common& common) {
+  RETURN_IF_ERROR(RefuseTpuFlag(
+      common,
+      "compare reads saved reports. For a TPU's hosts as they are now, run "
+      "`tpu-info doctor --slice --ssh --tpu NAME`."));
   const auto comparison = CompareFiles(files, common.options);
   RETURN_IF_ERROR(Show(comparison, common).status());
   return HasError(comparison->findings) ? kFailed : kAnswered;

@@ -48,7 +48,7 @@ absl::StatusOr<ScreenRequest> RequestOf(const ScreenFlags& flags, bool json) {
   ScreenRequest request{.format = flags.format,
                         .fields = flags.fields,
                         .streaming = flags.streaming,
-                        .to_file = !flags.stream.file.empty()};
+                        .to_file = !flags.stream.file.path.empty()};
   if (request.format == nullptr)
     request.format = *ParseFormat(json              ? "json"
                                   : flags.processes ? "processes"
@@ -75,22 +75,33 @@ absl::StatusOr<ScreenRequest> RequestOf(const ScreenFlags& flags, bool json) {
   return request;
 }
 
+absl::Status RefuseUnusedFlags(const ScreenFlags& flags, const Common& common) {
+  const bool is_fixed = flags.version || flags.list_metrics || flags.list_fields;
+  if (is_fixed && !flags.stream.file.path.empty())
+    return BadUsage("--output is for a look at the TPU. To save this, use `> FILE`.");
+  const bool is_of_this_machine = is_fixed || flags.processes || !flags.metrics.empty();
+  if (!is_of_this_machine || Lower(Unquote(common.options.target)) == "local")
+    return absl::OkStatus();
+  return RefuseTpuFlag(common, "This shows only the machine that it runs on, so run it on the TPU's own hosts.");
+}
+
 Outcome RunFirstScreen(const ScreenFlags& flags, const Common& common) {
   ASSIGN_OR_RETURN(const ScreenRequest request, RequestOf(flags, common.json));
+  RETURN_IF_ERROR(RefuseUnusedFlags(flags, common));
   if (flags.version) return ShowVersion({common.options, request.IsJson()});
   if (flags.list_metrics)
     return ListNames(DescribeMetrics(), "metrics", request.IsJson());
   if (flags.list_fields)
     return ListNames(QueryFields(), "fields", request.IsJson());
   Screen screen(request, common.options);
-  if (!flags.streaming) {
-    ASSIGN_OR_RETURN(const StreamFrame frame, screen.Draw({}));
-    if (!request.to_file) return Answer(frame.text);
-    RETURN_IF_ERROR(ReplaceFile(flags.stream.file, frame.text));
-    return kAnswered;
-  }
   StreamOptions stream = flags.stream;
   stream.for_people = request.IsForPeople();
+  stream.file.mode = request.FileMode();
+  if (!flags.streaming) {
+    ASSIGN_OR_RETURN(const StreamFrame frame, screen.Draw({}));
+    RETURN_IF_ERROR(WriteOutput(stream.file, frame.text));
+    return kAnswered;
+  }
   RETURN_IF_ERROR(Stream(
       stream, [&](const auto& cancelled) { return screen.Draw(cancelled); }));
   return kAnswered;
@@ -107,8 +118,8 @@ void DeclareExportFlags(CLI::App& app, ScreenFlags& flags) {
           "List the fields that --query takes");
   AddParsed(app, "--format", "NAME", flags.format, ParseFormat,
             "text, json, csv, csv,noheader or prometheus");
-  AddText(app, "--output", "FILE", flags.stream.file,
-          "Replace this file with each update, in one step");
+  AddText(app, "--output", "FILE", flags.stream.file.path,
+          "Write to this file; rows that stream are appended");
 }
 
 // Both take effect as they are read, since a filter belongs to the metric

@@ -20,11 +20,13 @@ absl::StatusOr<TpuList> ListWithProgress(const Options& options) {
 
 Action DeclareList(CLI::App&) {
   return [](const Common& common) -> Outcome {
-    if (!common.options.target.empty())
-      return BadUsage(
-          "list shows all the TPUs of a project. For one of them, run "
-          "`tpu-info --tpu NAME`.");
-    return Show(ListWithProgress(common.options), common);
+    RETURN_IF_ERROR(RefuseTpuFlag(
+        common,
+        "list shows all the TPUs of a project. For one of them, run "
+        "`tpu-info --tpu NAME`."));
+    const absl::StatusOr<TpuList> list = ListWithProgress(common.options);
+    RETURN_IF_ERROR(Show(list, common).status());
+    return list->complete ? kAnswered : kNotKnown;
   };
 }
 

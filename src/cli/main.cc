@@ -16,6 +16,7 @@ ExitStatus Fail(const absl::Status& error, const Strings& words) {
   const bool json = std::count(words.begin(), own_end, "--json") > 0;
   if (!json || !Print(ToJson(error) + "\n").ok())
     PrintToStderr(Format("tpu-info: {}\n", Printable(Message(error))));
+  if (CauseOf(error) == Cause::kUnknowable) return kNotKnown;
   return CauseOf(error) == Cause::kArgument ? kBadUsage : kFailed;
 }
 

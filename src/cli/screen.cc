@@ -13,6 +13,15 @@
 
 namespace tpuresolve::inline v1 {
 
+OutputFile::Mode ScreenRequest::FileMode() const {
+  using Mode = OutputFile::Mode;
+  // Rows with no header are of use only after others.
+  if (format->render == CsvRowsFrame) return Mode::kAppend;
+  if (!streaming) return Mode::kReplace;
+  if (format->render == CsvFrame) return Mode::kAppendUnderHeader;
+  return IsJson() || !fields.empty() ? Mode::kAppend : Mode::kReplace;
+}
+
 Screen::Screen(ScreenRequest request, Options options)
     : request_(std::move(request)), options_(std::move(options)) {
   options_.token_cache = NewTokenCache();
@@ -26,8 +35,10 @@ absl::StatusOr<StreamFrame> Screen::Draw(
   const bool is_first = !resolved_;
   absl::StatusOr<Snapshot> snapshot = Look();
   // A remote TPU may stop and come back, which must not end the stream. A
-  // file keeps its last time instead, by which a reader sees it go stale.
-  if (!snapshot.ok() && !is_first && !request_.to_file)
+  // replaced file keeps its last time instead, by which a reader sees it go stale.
+  const bool replaces =
+      request_.to_file && request_.FileMode() == OutputFile::Mode::kReplace;
+  if (!snapshot.ok() && !is_first && !replaces)
     return DrawFailure(snapshot.status());
   RETURN_IF_ERROR(snapshot.status());
   Tpu& tpu = snapshot->tpu;

@@ -25,6 +25,8 @@ struct ScreenRequest {
   bool IsForPeople() const {
     return format->render == TextFrame || format->render == ProcessFrame;
   }
+  // Rows that stream make a log. A screen or a page of gauges is a state.
+  OutputFile::Mode FileMode() const;
 };
 
 class Screen {

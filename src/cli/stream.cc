@@ -93,9 +93,9 @@ class Signals {
  public:
   Signals() {
     sigemptyset(&awaited_);
-    for (const int number : kStopSignals) sigaddset(&awaited_, number);
-    sigaddset(&awaited_, SIGWINCH);
-    sigaddset(&awaited_, SIGTSTP);
+    for (const int number : kStopSignals) AwaitUnlessIgnored(number);
+    AwaitUnlessIgnored(SIGWINCH);
+    AwaitUnlessIgnored(SIGTSTP);
     sigprocmask(SIG_BLOCK, &awaited_, nullptr);
     queue_ = Descriptor(signalfd(-1, &awaited_, SFD_CLOEXEC));
   }
@@ -122,6 +122,13 @@ class Signals {
   }
 
  private:
+  // A blocked signal queues up even if it is ignored, as SIGHUP is under nohup.
+  void AwaitUnlessIgnored(int number) {
+    struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) sigaddset(&awaited_, number);
+  }
+
   sigset_t awaited_{};
   Descriptor queue_;
 };
@@ -138,8 +145,9 @@ std::string WithCaption(const StreamFrame& frame) {
 absl::Status Deliver(const StreamOptions& options, const StreamFrame& frame,
                      bool is_first) {
   const std::string text = options.for_people ? WithCaption(frame) : frame.text;
-  if (!options.file.empty()) return ReplaceFile(options.file, text);
-  return Print((options.for_people && !is_first ? "\n" : "") + text);
+  const bool follows = !is_first && (options.file.path.empty() ||
+                                     options.file.mode != OutputFile::Mode::kReplace);
+  return WriteOutput(options.file, (options.for_people && follows ? "\n" : "") + text);
 }
 
 }  // namespace
@@ -148,7 +156,7 @@ absl::Status Stream(const StreamOptions& options, const DrawFrame& draw) {
   const Seconds period = std::max(options.period, Seconds(1.0 / 30));
   const Signals signals;
   std::optional<FullScreen> screen;
-  if (options.for_people && options.file.empty() &&
+  if (options.for_people && options.file.path.empty() &&
       SizeOfTerminal(STDOUT_FILENO) && !InNotebook())
     screen.emplace();
   const auto must_stop = [&] {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "cli/output_file.h"
 #include "tpuresolve/options.h"
 
 namespace tpuresolve::inline v1 {
@@ -15,7 +16,7 @@ struct StreamOptions {
   Seconds period{1};
   int frames = 0;          // 0: until interrupted.
   bool for_people = true;  // Otherwise frames follow on, even on a terminal.
-  std::string file;        // If set, each frame replaces it.
+  OutputFile file;
 };
 
 struct StreamFrame {

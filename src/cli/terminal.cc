@@ -1,15 +1,12 @@
 #include "cli/terminal.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstddef>
-#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <string>
@@ -21,21 +18,6 @@
 
 namespace tpuresolve::inline v1 {
 namespace {
-
-absl::Status WriteAll(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(descriptor, text.data(), text.size());
-    if (written >= 0) {
-      text.remove_prefix(static_cast<size_t>(written));
-    } else if (errno == EAGAIN) {
-      pollfd waiting{.fd = descriptor, .events = POLLOUT};
-      poll(&waiting, 1, -1);
-    } else if (errno != EINTR) {
-      return ErrnoStatus(errno, "The output cannot be written");
-    }
-  }
-  return absl::OkStatus();
-}
 
 std::string_view OwnVariable(const char* name) {
   const char* value = std::getenv(name);
@@ -66,26 +48,19 @@ TextStyle OutputStyle() {
   return style;
 }
 
-absl::Status ReplaceFile(const std::string& path, std::string_view text) {
-  struct stat old {};
-  const bool exists = lstat(path.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode))
-    return Invalid("{} is not a plain file, and so is not replaced.", path);
-  // node_exporter reads every name that ends in ".prom".
-  std::string draft = path + ".XXXXXX";
-  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
-  const auto failure = [&] {
-    return ErrnoStatus(errno, Format("The file {} cannot be written", path));
-  };
-  if (!file.valid()) return failure();
-  const mode_t mask = umask(0);
-  umask(mask);
-  fchmod(file.get(), (exists ? old.st_mode : ~mask) & 0666);
-  absl::Status status = WriteAll(file.get(), text);
-  if (status.ok() && rename(draft.c_str(), path.c_str()) != 0)
-    status = failure();
-  if (!status.ok()) unlink(draft.c_str());
-  return status;
+absl::Status WriteAll(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(descriptor, text.data(), text.size());
+    if (written >= 0) {
+      text.remove_prefix(static_cast<size_t>(written));
+    } else if (errno == EAGAIN) {
+      pollfd waiting{.fd = descriptor, .events = POLLOUT};
+      poll(&waiting, 1, -1);
+    } else if (errno != EINTR) {
+      return ErrnoStatus(errno, "The output cannot be written");
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Print(std::string_view text) {

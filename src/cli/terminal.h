@@ -24,9 +24,8 @@ TextStyle OutputStyle();
 // The same, as wide as the terminal is.
 TextStyle WideOutputStyle();
 
+absl::Status WriteAll(int descriptor, std::string_view text);
 absl::Status Print(std::string_view text);
-// A reader of `path` sees the old text or the new, and never a part of either.
-absl::Status ReplaceFile(const std::string& path, std::string_view text);
 void PrintToStderr(std::string_view text);
 
 // One line on standard error that is rewritten in place. Without a terminal it

@@ -1,5 +1,3 @@
-#include <array>
-#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,41 +11,61 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-absl::StatusOr<std::vector<Finding>> WaitWithProgress(Until until,
-                                                      Options options) {
+struct WaitFlags {
+  Until until = Until::kFree;
+  WaitOptions wait;
+};
+
+absl::StatusOr<Findings> WaitWithProgress(WaitFlags flags, Options options) {
   constexpr Seconds kDefaultLimit(600);
-  WaitOptions wait{.limit = std::exchange(options.timeout, std::nullopt)};
-  if (!wait.limit && (until == Until::kFree || until == Until::kReady))
+  WaitOptions& wait = flags.wait;
+  wait.limit = std::exchange(options.timeout, std::nullopt);
+  if (!wait.limit && (flags.until == Until::kFree || flags.until == Until::kReady))
     wait.limit = kDefaultLimit;
   ProgressLine line;
   wait.progress = [&, start = MonotonicNow()](const std::string& obstacle) {
     line.Show(Format("Waiting ({:.0f} s). {}", (MonotonicNow() - start).count(),
                      obstacle));
   };
-  return Wait(until, wait, options);
+  return Wait(flags.until, wait, options);
 }
 
-Outcome RunWait(const Until& until, const Common& common) {
-  constexpr std::array kOutcomes = {"The TPU is free.\n", "The TPU is ready.\n",
-                                    "This VM is being preempted.\n",
-                                    "This VM is about to stop.\n"};
-  const auto notes = WaitWithProgress(until, common.options);
+std::string TellOutcome(const WaitFlags& flags, const Findings& notes,
+                        const Options& options) {
+  if (HasFinding(notes, "holders-hidden")) return "No job is seen on the TPU.";
+  if (flags.until == Until::kFree) return "The TPU is free.";
+  if (flags.until == Until::kReady)
+    return flags.wait.slice ? "The TPU is ready, and every worker answers."
+                            : "The TPU is ready.";
+  const bool preempted = flags.until == Until::kPreempted;
+  const Target target = FindTarget(options).value_or(Target{});
+  if (target.kind == Target::Kind::kName)
+    return Format("{} {}.", target.name,
+                  preempted ? "was preempted" : "is stopping, or has stopped");
+  return preempted ? "This VM is being preempted." : "This VM is about to stop.";
+}
+
+Outcome RunWait(const WaitFlags& flags, const Common& common) {
+  const auto notes = WaitWithProgress(flags, common.options);
   if (!notes.ok() || common.json) return Show(notes, common);
-  if (HasFinding(*notes, "holders-hidden"))
-    return Answer("No job is seen on the TPU.\n" +
-                  ToText(*notes, OutputStyle()));
-  return Answer(kOutcomes[static_cast<size_t>(until)] +
+  return Answer(TellOutcome(flags, *notes, common.options) + "\n" +
                 ToText(*notes, OutputStyle()));
 }
 
 }  // namespace
 
 Action DeclareWait(CLI::App& app) {
-  const auto until = std::make_shared<Until>();
-  AddParsed(app, "--until", "STATE", *until, ParseUntil,
+  const auto flags = std::make_shared<WaitFlags>();
+  AddParsed(app, "--until", "STATE", flags->until, ParseUntil,
             "free, ready, stopping or preempted")
       ->required();
-  return Bind(RunWait, until);
+  AddFlag(app, "--slice", flags->wait.slice,
+          "With ready: also wait until every other host answers");
+  app.add_option("--ignore", flags->wait.ignore,
+                 "Findings that are not to count, such as holders-hidden")
+      ->option_text("CODE,...")
+      ->delimiter(',');
+  return Bind(RunWait, flags);
 }
 
 }  // namespace tpuresolve::inline v1

@@ -42,6 +42,10 @@ constexpr auto kAbilities = std::to_array<Ability>({
      "devstorage.read_write,devstorage.full_control,cloud-platform"},
 });
 
+// Orbax asks about the bucket itself before it saves. No role for objects has
+// this permission.
+constexpr std::string_view kBucketPermission = "storage.buckets.get";
+
 // Names the VM's account, and rules out what its scopes do.
 absl::Status ApplyVmAccount(const Session& session, GcsAccess& access) {
   const auto text =
@@ -93,7 +97,7 @@ absl::StatusOr<Strings> HeldPermissions(const Session& session,
                                         const Credentials& credentials,
                                         GcsAccess& access) {
   const std::string& bucket = *access.bucket;
-  Strings query;
+  Strings query = {Format("permissions={}", kBucketPermission)};
   for (const Ability& ability : kAbilities) {
     for (const std::string_view permission : ability.permissions)
       query.push_back(Format("permissions={}", permission));
@@ -148,6 +152,12 @@ std::string IamMember(const GcsAccess& access) {
                     *access.identity);
 }
 
+std::string GrantLine(const GcsAccess& access, std::string_view role) {
+  return Format(
+      "gcloud storage buckets add-iam-policy-binding gs://{} --member={} --role={}",
+      *access.bucket, IamMember(access), role);
+}
+
 void ApplyPermissions(const Strings& held, GcsAccess& access) {
   for (const Ability& ability : kAbilities) {
     Strings missing;
@@ -163,10 +173,17 @@ void ApplyPermissions(const Strings& held, GcsAccess& access) {
         Format("{} cannot {} gs://{}: it lacks {}.",
                access.identity.value_or("This account"), ability.verb,
                *access.bucket, Join(missing, " and ")),
-        {Format("gcloud storage buckets add-iam-policy-binding gs://{} "
-                "--member={} --role={}",
-                *access.bucket, IamMember(access), ability.narrowest_role)}));
+        {GrantLine(access, ability.narrowest_role)}));
   }
+  if (access.write != true || std::ranges::count(held, kBucketPermission) > 0)
+    return;
+  const std::string grant = GrantLine(access, "roles/storage.legacyBucketReader");
+  access.findings.push_back(MakeFinding(
+      "gcs-bucket-metadata",
+      Format("Checkpoints saved with Orbax also need {}, which {} lacks. If "
+             "you use Orbax, run `{}`.",
+             kBucketPermission, access.identity.value_or("this account"), grant),
+      {grant}));
 }
 
 }  // namespace

@@ -5,10 +5,12 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/findings.h"
 #include "base/json.h"
 #include "base/status.h"
+#include "credentials/gcloud_config.h"
 #include "metadata/platform.h"
 
 namespace tpuresolve::inline v1 {
@@ -54,6 +56,15 @@ absl::StatusOr<std::string> CheckedType(const Json& file) {
   return type;
 }
 
+absl::StatusOr<std::string> UniverseIn(const Json& file) {
+  const std::string domain = Lower(Trim(TextAt(file, "universe_domain")));
+  if (domain.empty() && file.contains("source_credentials"))
+    return UniverseIn(Member(file, "source_credentials"));
+  if (domain.empty()) return kGoogleUniverse;
+  if (IsWord(domain, "-.")) return domain;
+  return Invalid("has a \"universe_domain\" that is no domain name");
+}
+
 std::string IdentityIn(const Json& file) {
   const std::string url = TextAt(file, "service_account_impersonation_url");
   if (!url.empty()) return PercentDecode(Cut(Basename(url), ":").first);
@@ -61,14 +72,17 @@ std::string IdentityIn(const Json& file) {
                                        : TextAt(file, "account");
 }
 
-Strings WellKnownFiles(System& system) {
-  const std::string home = system.Env("HOME");
-  const std::string gcloud = system.PrivateEnv("CLOUDSDK_CONFIG");
+struct WellKnownFile {
+  std::string path;
+  bool is_colabs = false;
+};
+
+std::vector<WellKnownFile> WellKnownFiles(System& system) {
   const std::string colab = system.PrivateEnv("DATALAB_ROOT") + "/content";
-  return {(gcloud.empty() ? home + "/.config/gcloud" : gcloud) +
-              "/application_default_credentials.json",
-          colab + "/.adc/adc.json", colab + "/adc.json",
-          home + "/gcloud_credential.json"};
+  return {{GcloudFolder(system) + "/application_default_credentials.json"},
+          {colab + "/.adc/adc.json", true},
+          {colab + "/adc.json", true},
+          {system.Env("HOME") + "/gcloud_credential.json"}};
 }
 
 absl::StatusOr<Credentials> LoadFile(System& system, const std::string& path) {
@@ -110,9 +124,12 @@ absl::StatusOr<Credentials> SearchFiles(System& system) {
   if (std::string named = system.PrivateEnv(kCredentialsVariable);
       !named.empty())
     return LoadNamedFile(system, std::move(named));
-  for (const std::string& path : WellKnownFiles(system)) {
+  for (const auto& [path, is_colabs] : WellKnownFiles(system)) {
     auto credentials = LoadFile(system, path);
-    if (credentials.ok()) return credentials;
+    if (credentials.ok()) {
+      credentials->may_be_sent = is_colabs;
+      return credentials;
+    }
     // A folder that does not answer may hold another identity than the VM's.
     if (absl::IsDeadlineExceeded(credentials.status()) || system.Stat(path))
       return UnusableFile(path, credentials.status());
@@ -167,10 +184,12 @@ std::optional<Finding> TensorFlowCannotUse(const Credentials& credentials) {
 absl::StatusOr<Credentials> ParseCredentials(std::string_view json) {
   ASSIGN_OR_RETURN(const Json file, ParseJsonObject(json));
   ASSIGN_OR_RETURN(std::string type, CheckedType(file));
+  ASSIGN_OR_RETURN(std::string universe, UniverseIn(file));
   return Credentials{.source = Credentials::Source::kFile,
                      .identity = IdentityIn(file),
                      .quota_project = TextAt(file, "quota_project_id"),
-                     .type = std::move(type),
+                     .universe = std::move(universe),
+.type = std::move(type),
                      .project = TextAt(file, "project_id"),
                      .json = Dump(file)};
 }

@@ -12,17 +12,24 @@
 
 namespace tpuresolve::inline v1 {
 
+inline constexpr const char* kGoogleUniverse = "googleapis.com";
+
 struct Credentials {
   enum class Source { kToken, kFile, kMetadata };
 
   Source source = Source::kMetadata;
   std::string identity;  // Empty where the file does not tell.
   std::string quota_project;
+  // The domain of the APIs that they are for. A sovereign cloud has its own.
+  std::string universe = kGoogleUniverse;
   // For kFile.
   std::string path;
   std::string type;
   std::string project;
   std::string json;  // Secret.
+  // Whether TensorFlow may pass them to remote workers, which it does
+  // unencrypted: the user named them, or they are Colab's.
+  bool may_be_sent = true;
 };
 
 // Checks the fields that the file's type needs. Errors quote none of `json`.

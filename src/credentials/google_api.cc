@@ -64,13 +64,24 @@ Cause CauseOfRefusal(const Json& error, const absl::Status& refusal) {
                                             : CauseOf(refusal);
 }
 
+// A token goes only to the universe that it is from.
+std::string InUniverse(std::string url, const std::string& universe) {
+  const auto parsed = ParseUrl(url);
+  const std::string usual = Format(".{}", kGoogleUniverse);
+  if (parsed.ok() && parsed->address.host.ends_with(usual) && Contains(url, usual))
+    url.replace(url.find(usual), usual.size(), "." + universe);
+  return url;
+}
+
 absl::StatusOr<std::vector<HttpRequest>> Authorize(
     const Session& session, std::span<const ApiRequest> apis, Seconds timeout) {
   std::string token;
+  std::string universe = kGoogleUniverse;
   Strings headers;
   const auto authorize = [&](System&) -> absl::StatusOr<std::string> {
     ASSIGN_OR_RETURN(const Credentials credentials, FindCredentials(session));
     ASSIGN_OR_RETURN(token, GetToken(session, credentials, timeout));
+    universe = credentials.universe;
     headers = {"Authorization: Bearer " + token};
     if (!credentials.quota_project.empty())
       headers.push_back("x-goog-user-project: " + credentials.quota_project);
@@ -81,7 +92,7 @@ absl::StatusOr<std::vector<HttpRequest>> Authorize(
   requests.reserve(apis.size());
   for (const ApiRequest& api : apis) {
     HttpRequest& request =
-        requests.emplace_back(HttpRequest{.url = api.url,
+        requests.emplace_back(HttpRequest{.url = InUniverse(api.url, universe),
                                           .headers = headers,
                                           .use_proxy = true,
                                           .secret = true,
@@ -97,12 +108,12 @@ absl::StatusOr<std::vector<HttpRequest>> Authorize(
   return requests;
 }
 
-absl::StatusOr<std::string> BodyOfReply(const ApiRequest& request,
+absl::StatusOr<std::string> BodyOfReply(const std::string& service, const HttpRequest& request,
                                         absl::StatusOr<HttpResponse>&& reply) {
   if (reply.ok() && reply->status == 200) return std::move(reply->body);
   const auto url = ParseUrl(request.url);
   const std::string subject =
-      request.service + (url.ok() ? " at " + url->address.host : "'s address");
+      service + (url.ok() ? " at " + url->address.host : "'s address");
   if (!reply.ok()) return About(subject, reply.status());
   const absl::Status refusal = About(subject, HttpError(reply->status));
   const Json error =
@@ -120,10 +131,12 @@ std::vector<absl::StatusOr<std::string>> SendWave(
   System& system = session.system;
   const Seconds end = system.Now() + timeout;
   std::vector<absl::StatusOr<HttpResponse>> replies;
+  std::vector<HttpRequest> sent;
   for (int attempt = 0; attempt < 2; ++attempt) {
-    const auto authorized = Authorize(session, requests, end - system.Now());
+    auto authorized = Authorize(session, requests, end - system.Now());
     if (!authorized.ok()) return {requests.size(), authorized.status()};
-    replies = FetchAllWithRetry(system, *authorized, end - system.Now());
+    sent = *std::move(authorized);
+    replies = FetchAllWithRetry(system, sent, end - system.Now());
     if (std::ranges::none_of(replies, [](const auto& reply) {
           return reply.ok() && reply->status == 401;
         }))
@@ -133,7 +146,7 @@ std::vector<absl::StatusOr<std::string>> SendWave(
   std::vector<absl::StatusOr<std::string>> bodies;
   bodies.reserve(requests.size());
   for (size_t i = 0; i < requests.size(); ++i)
-    bodies.push_back(BodyOfReply(requests[i], std::move(replies[i])));
+    bodies.push_back(BodyOfReply(requests[i].service, sent[i], std::move(replies[i])));
   return bodies;
 }
 

@@ -1,47 +1,54 @@
 #include "credentials/own_place.h"
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
 
 #include "base/status.h"
 #include "credentials/credentials.h"
+#include "credentials/gcloud_config.h"
 #include "metadata/server.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
-absl::StatusOr<Hint> OwnPlace(const Session& session,
-                              std::initializer_list<Variable> variables,
-                              std::string_view metadata_path) {
-  if (Hint stated = HintFromVariables(session.system, variables)) return stated;
-  ASSIGN_OR_RETURN(
-      const std::string value,
-      ReadMetadata(session.system, metadata_path, MetadataTimeout(session)));
-  return Hint{value, Format("metadata {}", Basename(metadata_path))};
+absl::StatusOr<Hint> PlaceOfVm(const Session& session, std::string_view path) {
+  ASSIGN_OR_RETURN(const std::string value,
+                   ReadMetadata(session.system, path, MetadataTimeout(session)));
+  return Hint{value, Format("metadata {}", Basename(path))};
 }
 
-}  // namespace
-
-absl::StatusOr<Hint> OwnZone(const Session& session) {
-  return OwnPlace(session, {"CLOUDSDK_COMPUTE_ZONE"}, "instance/zone");
-}
-
-absl::StatusOr<Hint> OwnProject(const Session& session) {
-  auto project = OwnPlace(
-      session,
-      {"GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"},
-      "project/project-id");
-  if (project.ok()) return project;
-  const auto in_key_file = session.system.Privately(
+Hint ProjectOfKeyFile(const Session& session) {
+  const auto project = session.system.Privately(
       "project of the credentials",
       [&](System&) -> absl::StatusOr<std::string> {
         return Admit(Form::kName,
                      FindCredentials(session).value_or(Credentials{}).project);
       });
-  if (in_key_file.ok() && !in_key_file->empty())
-    return Hint{*in_key_file, "the credentials file"};
-  return project;
+  return {project.value_or(""), "the credentials file"};
+}
+
+}  // namespace
+
+absl::StatusOr<Hint> OwnZone(const Session& session) {
+  if (Hint stated = HintFromVariables(session.system, {"CLOUDSDK_COMPUTE_ZONE"}))
+    return stated;
+  if (Hint configured = GcloudPlace(session.system, "compute", "zone"))
+    return configured;
+  return PlaceOfVm(session, "instance/zone");
+}
+
+absl::StatusOr<Hint> OwnProject(const Session& session) {
+  if (Hint stated = HintFromVariables(
+          session.system,
+          {"GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"}))
+    return stated;
+  // gcloud's project goes with gcloud's login, and not with another's key.
+  const Hint of_key = ProjectOfKeyFile(session);
+  if (Hint configured = GcloudPlace(session.system, "core", "project");
+      configured && !of_key)
+    return configured;
+  absl::StatusOr<Hint> of_vm = PlaceOfVm(session, "project/project-id");
+  return !of_vm.ok() && of_key ? of_key : of_vm;
 }
 
 }  // namespace tpuresolve::inline v1

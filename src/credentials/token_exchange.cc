@@ -56,8 +56,14 @@ class Exchange {
   absl::StatusOr<AccessToken> FromFile(const Json& file) {
     ASSIGN_OR_RETURN(const Credentials parsed, ParseCredentials(Dump(file)));
     absl::StatusOr<AccessToken> token;
+    const bool elsewhere = parsed.universe != kGoogleUniverse;
     if (parsed.type == "service_account") {
-      token = FromPrivateKey(file);
+      token = elsewhere ? SignOwnToken(file) : FromPrivateKey(file);
+    } else if (parsed.type == "authorized_user" && elsewhere) {
+      return Invalid(
+          "is a personal login for {}, and only {} can renew one. Use a "
+          "service account or an external account",
+          parsed.universe, kGoogleUniverse);
     } else if (parsed.type == "external_account") {
       token = FromSubjectToken(file);
     } else if (parsed.type == "impersonated_service_account") {
@@ -140,26 +146,37 @@ class Exchange {
     return PostForm(file, form);
   }
 
-  absl::StatusOr<AccessToken> FromPrivateKey(const Json& file) {
+  absl::StatusOr<std::string> SignJwt(const Json& file, Json claims) {
     const auto now = static_cast<int64_t>(system_.UnixTime().count());
     Json header = {{"alg", "RS256"}, {"typ", "JWT"}};
     if (file.contains("private_key_id"))
       header["kid"] = TextAt(file, "private_key_id");
-    // The audience is fixed, as in Google's libraries, wherever the request
-    // goes.
-    const Json claims = {{"iss", TextAt(file, "client_email")},
-                         {"scope", kCloudPlatformScope},
-                         {"aud", kGoogleTokenUrl},
-                         {"iat", now},
-                         {"exp", now + kTokenLifetimeSeconds}};
+    claims.update({{"iss", TextAt(file, "client_email")},
+                   {"scope", kCloudPlatformScope},
+                   {"iat", now},
+                   {"exp", now + kTokenLifetimeSeconds}});
     const std::string message = absl::WebSafeBase64Escape(Dump(header)) + "." +
                                 absl::WebSafeBase64Escape(Dump(claims));
     ASSIGN_OR_RETURN(const std::string signature,
                      SignRs256(TextAt(file, "private_key"), message, guard_));
+    return message + "." + absl::WebSafeBase64Escape(signature);
+  }
+
+  absl::StatusOr<AccessToken> FromPrivateKey(const Json& file) {
+    // The audience is fixed, as in Google's libraries, wherever the request
+    // goes.
+    ASSIGN_OR_RETURN(const std::string assertion,
+                     SignJwt(file, {{"aud", kGoogleTokenUrl}}));
     return PostForm(
-        file,
-        {{"grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"},
-         {"assertion", message + "." + absl::WebSafeBase64Escape(signature)}});
+        file, {{"grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"},
+               {"assertion", assertion}});
+  }
+
+  // Other universes have no token server, and take the signed claims as they are.
+  absl::StatusOr<AccessToken> SignOwnToken(const Json& file) {
+    ASSIGN_OR_RETURN(std::string token,
+                     SignJwt(file, {{"sub", TextAt(file, "client_email")}}));
+    return AccessToken{std::move(token), Seconds(kTokenLifetimeSeconds)};
   }
 
   absl::StatusOr<std::string> ReadSubjectSource(const Json& source) {

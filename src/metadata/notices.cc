@@ -13,21 +13,24 @@
 
 namespace tpuresolve::inline v1 {
 
-std::string_view NoticePath(Interruption::Kind kind) {
-  return kind == Interruption::Kind::kPreempted ? "instance/preempted"
-                                                : "instance/maintenance-event";
+std::string_view NoticePath(NoticeKey key) {
+  constexpr std::array kPaths = {"instance/preempted",
+                                 "instance/maintenance-event",
+                                 "instance/shutdown-details/stop-state"};
+  return kPaths[static_cast<size_t>(key)];
 }
 
-std::optional<Interruption> ParseNotice(Interruption::Kind kind,
-                                        std::string_view value) {
+std::optional<Interruption> ParseNotice(NoticeKey key, std::string_view value) {
+  using Kind = Interruption::Kind;
   const std::string word = Upper(Unquote(value));
-  const bool announced = kind == Interruption::Kind::kPreempted
-                             ? word == "TRUE"
-                             : IsWord(word, "_") && word != "NONE";
-  if (!announced) return std::nullopt;
-  return Interruption{
-      kind, Excerpt(word),
-      kind == Interruption::Kind::kPreempted || word.starts_with("TERMINATE")};
+  if (key == NoticeKey::kPreempted && word == "TRUE")
+    return Interruption{Kind::kPreempted, word, true};
+  if (key == NoticeKey::kStopState && (word == "PENDING_STOP" || word == "STOPPING"))
+    return Interruption{Kind::kMaintenance, word, true};
+  if (key == NoticeKey::kMaintenance && IsWord(word, "_") && word != "NONE")
+    return Interruption{Kind::kMaintenance, Excerpt(word),
+                        word.starts_with("TERMINATE")};
+  return std::nullopt;
 }
 
 std::string DescribeMaintenanceWindow(std::string_view json) {
@@ -41,20 +44,20 @@ std::string DescribeMaintenanceWindow(std::string_view json) {
 }
 
 Notices ReadNotices(const Session& session) {
-  constexpr std::array kKinds = {Interruption::Kind::kPreempted,
-                                 Interruption::Kind::kMaintenance};
   System& system = session.system;
-  const auto replies = FetchAllWithRetry(
-      system,
-      {MetadataRequest(system, NoticePath(kKinds[0])),
-       MetadataRequest(system, NoticePath(kKinds[1])),
-       MetadataRequest(system, "instance/upcoming-maintenance?alt=json")},
-      session.Timeout(kMetadataTimeout));
+  std::vector<HttpRequest> requests;
+  requests.reserve(kNoticeKeys.size() + 1);
+  for (const NoticeKey key : kNoticeKeys)
+    requests.push_back(MetadataRequest(system, NoticePath(key)));
+  requests.push_back(
+      MetadataRequest(system, "instance/upcoming-maintenance?alt=json"));
+  const auto replies =
+      FetchAllWithRetry(system, requests, session.Timeout(kMetadataTimeout));
   Notices notices{.preemption_hidden =
                       replies[0].ok() && replies[0]->status == 404};
-  for (size_t i = 0; i < kKinds.size(); ++i) {
+  for (size_t i = 0; i < kNoticeKeys.size(); ++i) {
     if (!replies[i].ok()) continue;
-    if (auto notice = ParseNotice(kKinds[i], replies[i]->body))
+    if (auto notice = ParseNotice(kNoticeKeys[i], replies[i]->body))
       notices.interruptions.push_back(*std::move(notice));
   }
   if (replies.back().ok())

@@ -3,6 +3,7 @@
 #ifndef TPURESOLVE_METADATA_NOTICES_H_
 #define TPURESOLVE_METADATA_NOTICES_H_
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,11 +20,14 @@ inline constexpr std::string_view kNoticeOnGke =
     "the pod's terminationGracePeriodSeconds. Or give the pod hostNetwork: "
     "true, which reaches the VM's own metadata server.";
 
-std::string_view NoticePath(Interruption::Kind kind);
+enum class NoticeKey { kPreempted, kMaintenance, kStopState };
+inline constexpr std::array kNoticeKeys = {
+    NoticeKey::kPreempted, NoticeKey::kMaintenance, NoticeKey::kStopState};
+
+std::string_view NoticePath(NoticeKey key);
 
 // Nullopt for the values that mean "nothing is happening".
-std::optional<Interruption> ParseNotice(Interruption::Kind kind,
-                                        std::string_view value);
+std::optional<Interruption> ParseNotice(NoticeKey key, std::string_view value);
 
 // "PENDING from <time>", or empty if nothing is planned. Takes both of the
 // documented spellings, which the TPU API's field shares.

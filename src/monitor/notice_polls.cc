@@ -35,7 +35,15 @@ void PinMetadataAddress(System& system, Options& options) {
 
 }  // namespace
 
-NoticePolls::NoticePolls(Options options) {
+NoticePolls::NoticePolls(Options options, const NoticePolls* parent) {
+  if (parent != nullptr) {
+    preempted_ = parent->preempted_.load();
+    stopping_ = parent->stopping_.load();
+    if (parent->cancelled_) {
+      End(Cancellation());
+      return;
+    }
+  }
   if (!options.capture_file.empty() || !options.simulate.empty()) {
     End(Error(Code::kFailedPrecondition,
               "Preemption can be watched only on a live host."));
@@ -53,10 +61,9 @@ NoticePolls::NoticePolls(Options options) {
     return;
   }
   options.cancelled = [this] { return ended_.load(); };
-  for (const auto kind :
-       {Interruption::Kind::kPreempted, Interruption::Kind::kMaintenance}) {
+  for (const NoticeKey key : kNoticeKeys) {
     System& own = *systems_.emplace_back(NewLiveSystem(options));
-    auto thread = StartQuietThread([this, &own, kind] { Poll(own, kind); });
+    auto thread = StartQuietThread([this, &own, key] { Poll(own, key); });
     if (thread.ok()) {
       threads_.push_back(*std::move(thread));
     } else {
@@ -77,7 +84,7 @@ void NoticePolls::End(absl::Status reason) {
   changed_.notify_all();
 }
 
-// The other poll goes on, since maintenance may still be announced.
+// The other polls go on, since maintenance may still be announced.
 void NoticePolls::GiveUpOnPreemption(const absl::Status& reason) {
   const std::lock_guard lock(mutex_);
   if (ended_) return;
@@ -89,16 +96,17 @@ void NoticePolls::GiveUpOnPreemption(const absl::Status& reason) {
 
 // Each key has a poll of its own: the server warns of a migration only after
 // that very key was read.
-void NoticePolls::Poll(System& system, Interruption::Kind kind) {
+void NoticePolls::Poll(System& system, NoticeKey key) {
   constexpr int kPollSeconds = 60;
   constexpr Seconds kPollSlack(10);
   constexpr Seconds kFirstReplyTimeout(10);
-  const bool essential = kind == Interruption::Kind::kPreempted;
+  constexpr Seconds kPauseWithoutKey(2);
+  const bool essential = key == NoticeKey::kPreempted;
   const Seconds started = system.Now();
   std::string etag;
   std::string announced;
   bool ever_answered = false;
-  while (!ended_) {
+  for (bool is_first = true; !ended_; is_first = false) {
     // With the last ETag, a change between two polls ends the next at once.
     const std::string query =
         etag.empty()
@@ -108,7 +116,7 @@ void NoticePolls::Poll(System& system, Interruption::Kind kind) {
     const Seconds asked_at = system.Now();
     const auto reply = AskMetadata(
         system,
-        MetadataRequest(system, Format("{}{}", NoticePath(kind), query)),
+        MetadataRequest(system, Format("{}{}", NoticePath(key), query)),
         etag.empty() ? kMetadataTimeout : Seconds(kPollSeconds) + kPollSlack);
     ever_answered |=
         reply.ok() || CauseOf(reply.status()) == Cause::kServerError;
@@ -116,12 +124,16 @@ void NoticePolls::Poll(System& system, Interruption::Kind kind) {
         About("Preemption cannot be watched here:", reply.status());
     if (etag.empty() && absl::IsNotFound(reply.status())) {
       if (essential) GiveUpOnPreemption(unwatchable);
-      return;
+      if (is_first) NoteFirstReply();
+      // That key may be there only once a shutdown has begun.
+      if (key != NoticeKey::kStopState) return;
+      system.Sleep(kPauseWithoutKey).IgnoreError();
+      continue;
     }
     const bool news = reply.ok() && reply->Header("etag") != etag;
     if (reply.ok()) etag = reply->Header("etag");
     const auto notice =
-        reply.ok() ? ParseNotice(kind, reply->body) : std::nullopt;
+        reply.ok() ? ParseNotice(key, reply->body) : std::nullopt;
     if (const std::lock_guard lock(mutex_); !ended_) {
       if (essential) {
         health_ = reply.status();
@@ -136,11 +148,37 @@ void NoticePolls::Poll(System& system, Interruption::Kind kind) {
       }
       changed_.notify_all();
     }
+    if (is_first) NoteFirstReply();
     if (reply.ok()) announced = notice ? notice->detail : "";
     // A server that is down, or that does not hold polls, is not hammered.
     system.Sleep(asked_at + Seconds(news ? 0.02 : 0.5) - system.Now())
         .IgnoreError();
   }
+}
+
+void NoticePolls::NoteFirstReply() {
+  const std::lock_guard lock(mutex_);
+  --unanswered_;
+  changed_.notify_all();
+}
+
+// Until the server has been asked, "no" would be a guess.
+void NoticePolls::AwaitFirstReplies() const {
+  constexpr Seconds kPatience(1);
+  if (awaited_) return;
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, kPatience, [&] { return unanswered_ == 0 || ended_; });
+  awaited_ = true;
+}
+
+bool NoticePolls::preempted() const {
+  AwaitFirstReplies();
+  return preempted_;
+}
+
+bool NoticePolls::stopping() const {
+  AwaitFirstReplies();
+  return stopping_;
 }
 
 absl::StatusOr<std::optional<Interruption>> NoticePolls::Next(
@@ -159,6 +197,7 @@ absl::StatusOr<std::optional<Interruption>> NoticePolls::Next(
 }
 
 absl::Status NoticePolls::health() const {
+  AwaitFirstReplies();
   const std::lock_guard lock(mutex_);
   return hopeless_.ok() ? health_ : hopeless_;
 }

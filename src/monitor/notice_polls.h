@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+#include "metadata/notices.h"
 #include "system/system.h"
 #include "tpuresolve/wait.h"
 
@@ -22,23 +23,25 @@ namespace tpuresolve::inline v1 {
 class NoticePolls {
  public:
   // Does on this thread all that a fork must not interrupt.
-  explicit NoticePolls(Options options);
+  // What `parent` had heard before a fork stays true.
+  explicit NoticePolls(Options options, const NoticePolls* parent = nullptr);
   NoticePolls(const NoticePolls&) = delete;
   NoticePolls& operator=(const NoticePolls&) = delete;
   ~NoticePolls();
 
   // In a forked child the threads are gone, and the mutex may be stuck.
   bool inherited() const { return owner_ != getpid(); }
-  bool preempted() const { return preempted_; }
-  bool stopping() const { return stopping_; }
-  bool cancelled() const { return cancelled_; }
+  bool preempted() const;
+  bool stopping() const;
 
   absl::StatusOr<std::optional<Interruption>> Next(Seconds patience);
   absl::Status health() const;
   void End(absl::Status reason);
 
  private:
-  void Poll(System& system, Interruption::Kind kind);
+  void Poll(System& system, NoticeKey key);
+  void NoteFirstReply();
+  void AwaitFirstReplies() const;
   void GiveUpOnPreemption(const absl::Status& reason);
 
   const pid_t owner_ = getpid();
@@ -49,9 +52,11 @@ class NoticePolls {
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> ended_ = false;
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
+  mutable std::condition_variable changed_;
+  size_t unanswered_ = kNoticeKeys.size();  // Polls that have had no reply.
+  mutable std::atomic<bool> awaited_ = false;
   std::deque<Interruption> notices_;
-  absl::Status health_;
+  absl::Status health_ = absl::UnavailableError("the metadata server has not answered yet");
   absl::Status hopeless_;  // Why no notice is to be expected.
   std::vector<std::unique_ptr<System>> systems_;
   std::vector<std::thread> threads_;

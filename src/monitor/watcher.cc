@@ -25,15 +25,12 @@ class PreemptionWatcher::State {
     if (!polls_.load()->inherited()) delete polls_.load();
   }
 
-  // A parent's polls are abandoned, since nothing of them can be trusted.
+  // A parent's polls are abandoned, since their threads and locks are lost.
   NoticePolls& Polls() {
     if (!polls_.load()->inherited()) return *polls_;
     const std::lock_guard lock(mutex_);
-    if (const NoticePolls* old = polls_; old->inherited()) {
-      auto* own = new NoticePolls(options_);
-      if (old->cancelled()) own->End(Cancellation());
-      polls_ = own;
-    }
+    if (const NoticePolls* old = polls_; old->inherited())
+      polls_ = new NoticePolls(options_, old);
     return *polls_;
   }
 

@@ -36,9 +36,17 @@ Filter KeepingItems(const char* list, Keep keep) {
   });
 }
 
-std::string TopologyOfPolicy(const Json& policy) {
-  return Excerpt(
-      TextAt(Member(policy, "workloadPolicy"), "acceleratorTopology"));
+Json KeepPolicyFacts(const Json& policy) {
+  constexpr auto kPolicyKeys = std::to_array<std::string_view>(
+      {"acceleratorTopology", "acceleratorTopologyMode"});
+  return {{"workloadPolicy", Select(Member(policy, "workloadPolicy"), kPolicyKeys)}};
+}
+
+void ReadPolicyFacts(const Json& policy, InstanceGroup& group) {
+  const Json& workload = Member(policy, "workloadPolicy");
+  group.topology = Excerpt(TextAt(workload, "acceleratorTopology"));
+  group.linked_on_demand =
+      TextAt(workload, "acceleratorTopologyMode") == "PROVISION_ONLY";
 }
 
 // Fetches what `link` gives for each group, once however many share it.
@@ -212,13 +220,7 @@ void CompleteGroups(const Session& session,
         return IsTpuMachine(group.Model().machine_type) ? group.policy
                                                         : std::nullopt;
       },
-      KeepingJson([](const Json& policy) {
-        return Json{{"workloadPolicy",
-                     {{"acceleratorTopology", TopologyOfPolicy(policy)}}}};
-      }),
-      [](const Json& policy, InstanceGroup& group) {
-        group.topology = TopologyOfPolicy(policy);
-      });
+      KeepingJson(KeepPolicyFacts), ReadPolicyFacts);
 }
 
 }  // namespace tpuresolve::inline v1

@@ -22,6 +22,16 @@ const Json& MaintenanceOf(const Json& instance) {
   return Member(Member(instance, "resourceStatus"), "upcomingMaintenance");
 }
 
+Strings LinkStatesOf(const Json& group) {
+  Strings states;
+  for (const Json& topology :
+       Member(Member(group, "status"), "appliedAcceleratorTopologies")) {
+    if (const std::string state = TextAt(topology, "state"); !state.empty())
+      states.push_back(Excerpt(state));
+  }
+  return states;
+}
+
 // Anyone can write metadata, so the two items that are read must have the right
 // form.
 void ReadMetadataItems(const Json& described, ComputeInstance& instance) {
@@ -52,13 +62,15 @@ Node NodeOfMachines(const ComputeInstance& model) {
 }
 
 void AddHost(const ComputeInstance& host, Node& node) {
+  const ResourcePath path{node.path.project, "zones/" + host.zone,
+                          std::string(kInstances), host.name};
   if (IsIpAddress(host.address))
-    node.endpoints.push_back({host.address, kTensorFlowWorkerPort});
+    node.workers.push_back({.endpoint = {host.address, kTensorFlowWorkerPort},
+                            .external_address = host.external_address,
+                            .instance = path});
   if (node.planned_maintenance.empty())
     node.planned_maintenance = host.planned_maintenance;
-  if (!node.first_host)
-    node.first_host = {node.path.project, "zones/" + host.zone,
-                       std::string(kInstances), host.name};
+  if (!node.first_host) node.first_host = path;
   node.in_several_zones |= node.first_host->Location() != host.zone;
 }
 
@@ -96,6 +108,17 @@ std::string StateOfGroup(const InstanceGroup& group, int hosts) {
              : worst->status;
 }
 
+// Hosts that run are no slice until their chips are linked. A degraded topology
+// routes around its fault, and still works.
+std::string HealthOfLinks(const InstanceGroup& group) {
+  for (const std::string& state : group.link_states) {
+    if (!state.starts_with("ACTIVE")) return "TOPOLOGY_" + state;
+  }
+  return group.linked_on_demand && group.link_states.empty()
+             ? "TOPOLOGY_NOT_CONNECTED"
+             : "";
+}
+
 }  // namespace
 
 bool IsTpuMachine(std::string_view machine_type) {
@@ -123,6 +146,10 @@ ComputeInstance ReadInstanceFacts(const Json& described) {
       if (instance.address.empty())
         instance.address = Excerpt(TextAt(card, key));
     }
+    for (const Json& access : Member(card, "accessConfigs")) {
+      if (instance.external_address.empty() && IsIpAddress(TextAt(access, "natIP")))
+        instance.external_address = TextAt(access, "natIP");
+    }
   }
   ReadMetadataItems(described, instance);
   return instance;
@@ -138,6 +165,7 @@ Json KeepInstanceFacts(const Json& described) {
   kept["status"] = instance.status;
   kept["scheduling"]["preemptible"] = instance.spot;
   kept["networkInterfaces"][0]["networkIP"] = instance.address;
+  kept["networkInterfaces"][0]["accessConfigs"][0]["natIP"] = instance.external_address;
   kept["resourceStatus"]["upcomingMaintenance"] =
       Select(MaintenanceOf(described), kWindowKeys);
   const auto keep_item = [&](const char* key, const std::string& value) {
@@ -160,13 +188,17 @@ void ReadGroupFacts(const Json& described, InstanceGroup& group) {
       TextAt(Member(described, "resourcePolicies"), "workloadPolicy"));
   group.instance_template =
       ParseLinkTo("instanceTemplates", TextAt(described, "instanceTemplate"));
+  group.link_states = LinkStatesOf(described);
 }
 
 Json KeepGroupFacts(const Json& described) {
   constexpr auto kGroupKeys =
       std::to_array<std::string_view>({"instanceTemplate", "resourcePolicies",
                                        "targetSize", "creationTimestamp"});
-  return Select(described, kGroupKeys);
+  Json kept = Select(described, kGroupKeys);
+  for (const std::string& state : LinkStatesOf(described))
+    kept["status"]["appliedAcceleratorTopologies"].push_back({{"state", state}});
+  return kept;
 }
 
 Node AsNode(const ComputeInstance& instance, const std::string& project) {
@@ -191,6 +223,7 @@ Node AsNode(const InstanceGroup& group) {
   SizeGroup(group, group.topology.empty() ? model.gke_topology : group.topology,
             node);
   node.state = StateOfGroup(group, node.hosts.value_or(0));
+  if (node.IsUp()) node.health = HealthOfLinks(group);
   for (const ComputeInstance& host : group.hosts) AddHost(host, node);
   return node;
 }

@@ -16,7 +16,7 @@ namespace tpuresolve::inline v1 {
 // What ReadInstanceFacts() reads, as a field mask of the API.
 inline constexpr std::string_view kInstanceFields =
     "name,zone,machineType,status,creationTimestamp,metadata/items,"
-    "networkInterfaces(networkIP,ipv6Address),"
+    "networkInterfaces(networkIP,ipv6Address,accessConfigs/natIP),"
     "scheduling(provisioningModel,preemptible),"
     "resourceStatus/upcomingMaintenance";
 
@@ -26,6 +26,7 @@ struct ComputeInstance {
   std::string machine_type;
   std::string status;
   std::string address;
+  std::string external_address;
   bool spot = false;
   std::optional<Seconds> created;
   std::string planned_maintenance;
@@ -35,13 +36,15 @@ struct ComputeInstance {
 
 struct InstanceGroup {
   ResourcePath path;
-  bool described = false;  // The next four are known.
+  bool described = false;  // The next five are known.
   int target_size = 0;
   std::optional<Seconds> created;
   std::optional<ResourcePath> policy;
   std::optional<ResourcePath> instance_template;
+  Strings link_states;  // Of the topologies that join its hosts' chips.
 
   std::string topology;   // The policy's.
+  bool linked_on_demand = false;  // The policy leaves the chips unconnected.
   ComputeInstance model;  // The template's, for a group with no host yet.
   std::vector<ComputeInstance> hosts;
   bool being_mended = false;

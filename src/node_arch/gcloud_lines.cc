@@ -1,6 +1,7 @@
 #include "node_arch/gcloud_lines.h"
 
 #include <string_view>
+#include <utility>
 
 #include "base/format.h"
 
@@ -8,11 +9,88 @@ namespace tpuresolve::inline v1 {
 
 namespace {
 
-std::string Gcloud(std::string_view command, const ResourcePath& path) {
+std::string PlaceFlags(const ResourcePath& path) {
   const std::string location = path.Location();
-  return Format("gcloud compute {} {} --{} {} --project {}", command,
-                ShellQuote(path.name), IsRegion(location) ? "region" : "zone",
+  return Format("--{} {} --project {}", IsRegion(location) ? "region" : "zone",
                 ShellQuote(location), path.project);
+}
+
+std::string Gcloud(std::string_view command, const ResourcePath& path) {
+  return Format("gcloud compute {} {} {}", command, ShellQuote(path.name),
+                PlaceFlags(path));
+}
+
+// A subshell, so that `wait` waits for nothing else.
+std::string ForEachAtOnce(std::string_view variable, const Strings& values,
+                          const std::string& line) {
+  return Format("(for {} in {}; do {} & done; wait)", variable,
+                Join(values, " "), line);
+}
+
+// `gcloud compute ssh` takes one instance at a time.
+std::string RunOnInstances(const Node& node, const std::string& command) {
+  Strings places;
+  for (const Node::Worker& worker : node.workers) {
+    places.push_back(ShellQuote(
+        Format("{}/{}", worker.instance->Location(), worker.instance->name)));
+  }
+  return ForEachAtOnce(
+      "host", places,
+      Format("gcloud compute ssh \"${{host#*/}}\" --zone \"${{host%/*}}\" "
+             "--project {} --command {} >\"$logs/${{host#*/}}.log\" 2>&1 </dev/null",
+             node.path.project, ShellQuote(command)));
+}
+
+// Not `queued-resources ssh`: it starts only 64 workers at a time, and gives the
+// workers of all slices the same log files.
+std::string RunOnNodes(const Node& node, const std::string& command) {
+  const auto flags = [&](std::string_view folder) {
+    return Format("--worker=all --output-directory=\"{}\" --command {}", folder,
+                  ShellQuote(command));
+  };
+  if (node.num_slices == 1)
+    return Gcloud("tpus tpu-vm ssh", node.NodePath(0)) + " " + flags("$logs");
+  return ForEachAtOnce(
+      "node", node.node_names,
+      Format("mkdir \"$logs/$node\" && gcloud compute tpus tpu-vm ssh \"$node\" {} {}",
+             PlaceFlags(node.path), flags("$logs/$node")));
+}
+
+Fix HowToBringUpInstances(const Node& node) {
+  if (node.group)
+    return {Gcloud("instance-groups managed list-instances", *node.group),
+            "That shows each host and its last error. Start the hosts that are "
+            "down, or resize the group."};
+  return {Gcloud(node.state.starts_with("SUSPEND") ? "instances resume"
+                                                   : "instances start",
+                 node.path),
+          "If it is still on its way down, let it finish first."};
+}
+
+Fix HowToBringUpNode(const Node& node) {
+  const std::string_view of_nodes =
+      node.architecture == Architecture::kTpuVm ? "tpus tpu-vm" : "tpus";
+  const bool is_request = node.kind == TpuKind::kQueuedResource;
+  if (node.state == "STOPPED" || node.state == "STOPPING")
+    return {Gcloud(Format("{} start", of_nodes), node.NodePath(node.slice_id)),
+            node.state == "STOPPING"
+                ? "Let it finish stopping first. It keeps its disks."
+                : ""};
+  const bool has_ended = node.state == "PREEMPTED" ||
+                         node.state == "TERMINATED" || node.state == "FAILED" ||
+                         (is_request && node.state == "SUSPENDED");
+  if (!has_ended)
+    return {Gcloud(Format("{} describe",
+                          is_request ? "tpus queued-resources" : of_nodes),
+                   node.path),
+            "Google is still changing its state. That shows how far it is."};
+  if (is_request)
+    return {Gcloud("tpus queued-resources delete", node.path) + " --force",
+            "It cannot run again. This deletes the request, with any nodes that "
+            "it has and their boot disks. Then create it again."};
+  return {Gcloud(Format("{} delete", of_nodes), node.path),
+          "It cannot run again. This deletes the TPU and its boot disks. Then "
+          "create it again."};
 }
 
 }  // namespace
@@ -26,37 +104,40 @@ std::optional<std::string> SshLine(const Node& node) {
   return std::nullopt;
 }
 
-std::optional<std::string> InspectLine(const Node& node) {
-  const std::optional<std::string> ssh = SshLine(node);
-  if (!ssh) return std::nullopt;
-  return Format("{}{}{} --command tpu-info", *ssh,
-                node.kind == TpuKind::kQueuedResource ? " --node=all" : "",
-                node.first_host ? "" : " --worker=all");
+Strings SshWords(const Node& node, const Node::Worker& worker, bool through_iap) {
+  const ResourcePath path =
+      worker.instance.value_or(node.NodePath(node.slice_id));
+  Strings words = {"gcloud", "compute", "ssh", path.name};
+  if (worker.number) {
+    words = {"gcloud", "compute", "tpus", "tpu-vm", "ssh", path.name,
+             Format("--worker={}", *worker.number)};
+    // Only that release track has the flag for nodes.
+    if (through_iap) words.emplace(words.begin() + 1, "alpha");
+  }
+  words.insert(words.end(),
+               {"--zone=" + path.Location(), "--project=" + path.project});
+  if (through_iap) words.emplace_back("--tunnel-through-iap");
+  return words;
+}
+
+std::string RunEverywhereLine(const Node& node, const std::string& command) {
+  return Format("logs=$(mktemp -d {}) && {}",
+                ShellQuote(Format("logs-{}.XXXXXX", node.path.name)),
+                node.first_host ? RunOnInstances(node, command)
+                                : RunOnNodes(node, command));
 }
 
 Fix HowToBringUp(const Node& node) {
+  if (node.group && node.IsUnhealthy())
+    return {Gcloud("instance-groups managed describe", *node.group),
+            "Its hosts run, but the links between their chips are not up. See "
+            "status.appliedAcceleratorTopologies there."};
   if (node.CanBecomeReady())
     return {"tpu-info wait --until ready --tpu " +
             ShellQuote(ToString(node.path))};
-  if (node.group)
-    return {Gcloud("instance-groups managed list-instances", *node.group),
-            "That shows each host and its last error. Start the hosts that are "
-            "down, or resize the group."};
-  if (node.kind == TpuKind::kInstance)
-    return {Gcloud(node.state.starts_with("SUSPEND") ? "instances resume"
-                                                     : "instances start",
-                   node.path),
-            "If it is still on its way down, let it finish first."};
-  if (node.kind == TpuKind::kQueuedResource)
-    return {Gcloud("tpus queued-resources delete", node.path) + " --force",
-            "This deletes the request, with any nodes that it has and their "
-            "boot disks. Then create it again."};
-  const std::string_view group =
-      node.architecture == Architecture::kTpuVm ? "tpus tpu-vm" : "tpus";
-  if (node.state == "STOPPED")
-    return {Gcloud(Format("{} start", group), node.path)};
-  return {Gcloud(Format("{} delete", group), node.path),
-          "This deletes the TPU and its boot disks. Then create it again."};
+  return node.group || node.kind == TpuKind::kInstance
+             ? HowToBringUpInstances(node)
+             : HowToBringUpNode(node);
 }
 
 }  // namespace tpuresolve::inline v1

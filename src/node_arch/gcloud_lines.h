@@ -11,13 +11,20 @@
 
 namespace tpuresolve::inline v1 {
 
+// Starts tpu-info over ssh, where no profile puts pip's folder on the path.
+inline constexpr const char* kTpuInfoOverSsh = "PATH=$PATH:~/.local/bin tpu-info";
+
 // Unset for a TPU Node, which has no login, and for a group with no host.
 std::optional<std::string> SshLine(const Node& node);
 
-// Runs tpu-info there: on every host, where gcloud can do that.
-std::optional<std::string> InspectLine(const Node& node);
+// The words of a gcloud command that logs in to one worker.
+Strings SshWords(const Node& node, const Node::Worker& worker, bool through_iap);
 
-// For one that is not ready.
+// Runs the shell line `command` on every host at once, and keeps the output of
+// each in a file under a new folder, whose name it leaves in $logs.
+std::string RunEverywhereLine(const Node& node, const std::string& command);
+
+// For one that is not ready. It deletes only what can never run again.
 Fix HowToBringUp(const Node& node);
 
 }  // namespace tpuresolve::inline v1

@@ -127,17 +127,20 @@ class Inventory {
 
   // A request that has been met is there already, as its nodes.
   void FinishQueued() {
-    for (const QueuedResource& queued : queued_) {
-      ResourcePath node = queued.tpu.path;
+    for (const Node& queued : queued_) {
+      ResourcePath node = queued.path;
       const auto is_listed = [&](const std::string& name) {
         node.name = name;
         return nodes_.contains(KeyInProject(node));
       };
       const bool met =
-          queued.tpu.state == "ACTIVE" || queued.tpu.state == "PROVISIONING";
+          queued.state == "ACTIVE" || queued.state == "PROVISIONING";
       if (!met || queued.node_names.empty() ||
-          !std::ranges::all_of(queued.node_names, is_listed))
-        query_.found(queued.tpu);
+          !std::ranges::all_of(queued.node_names, is_listed)) {
+        query_.found(queued);
+      } else if (query_.found_under_other_names) {
+        query_.found_under_other_names(queued.path);
+      }
     }
   }
 
@@ -188,7 +191,8 @@ class Inventory {
   PagedList GroupList() {
     return AggregatedList(
         kInstanceGroups,
-        "name,targetSize,creationTimestamp,instanceTemplate,resourcePolicies",
+        "name,targetSize,creationTimestamp,instanceTemplate,resourcePolicies,"
+"status/appliedAcceleratorTopologies/state",
         &Inventory::TakeGroup);
   }
 
@@ -253,7 +257,7 @@ class Inventory {
   const InventoryQuery& query_;
   int64_t read_ = 0;
   std::set<std::string> nodes_;
-  std::vector<QueuedResource> queued_;
+  std::vector<Node> queued_;
   std::map<std::string, InstanceGroup> groups_;
   std::map<std::string_view, std::set<std::string>> unreachable_;  // By API.
   InventoryResult result_;

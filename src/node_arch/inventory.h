@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/cause.h"
 #include "node_arch/node.h"
 #include "system/session.h"
 
@@ -19,6 +20,9 @@ struct InventoryGap {
   std::string_view api;
   std::string what;  // "nodes"
   absl::Status why;
+
+  // An API that is switched off holds no TPU.
+  bool HidesNothing() const { return CauseOf(why) == Cause::kApiDisabled; }
 };
 
 struct InventoryQuery {
@@ -27,6 +31,8 @@ struct InventoryQuery {
   // Is given each TPU once. They are not kept, since a project may have many.
   std::function<void(const Node&)> found;
   std::function<void(int64_t read)> progress;
+  // Is given the requests that were met, since `found` gets their nodes.
+  std::function<void(const ResourcePath&)> found_under_other_names;
 };
 
 struct InventoryResult {

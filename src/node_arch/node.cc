@@ -19,14 +19,15 @@ namespace {
 
 constexpr auto kNodeKeys = std::to_array<std::string_view>(
     {"acceleratorConfig", "acceleratorType", "apiVersion", "health",
-     "ipAddress", "networkEndpoints", "port", "runtimeVersion", "state",
+     "ipAddress", "networkEndpoints", "port", "runtimeVersion",
+     "schedulingConfig", "state", "symptoms", "tensorflowVersion",
      "upcomingMaintenance"});
 constexpr auto kEndpointKeys =
-    std::to_array<std::string_view>({"ipAddress", "port"});
-constexpr auto kFinalStates = std::to_array<std::string_view>(
-    {"DELETING", "DEPROVISIONING", "EMPTY", "FAILED", "HIDDEN", "HIDING",
-     "PENDING_STOP", "PREEMPTED", "STOPPED", "STOPPING", "SUSPENDED",
-     "SUSPENDING", "TERMINATED", "UNKNOWN"});
+    std::to_array<std::string_view>({"accessConfig", "ipAddress", "port"});
+constexpr auto kStatesOfGoingDown = std::to_array<std::string_view>(
+    {"DELETING", "DEPROVISIONING", "HIDDEN", "HIDING", "PENDING_STOP",
+     "PREEMPTED", "STOPPED", "STOPPING", "SUSPENDED", "SUSPENDING",
+     "TERMINATED"});
 
 // A request may state a generation and a shape in place of a type.
 std::string AcceleratorTypeOf(const Json& node) {
@@ -57,10 +58,10 @@ std::string ServiceAccountOf(const Json& node) {
                  254);
 }
 
-absl::Status AddEndpoint(const Json& endpoint, Node& node) {
+absl::Status AddWorker(const Json& endpoint, int number, Node& node) {
   // A node that is being created lists endpoints with no address yet.
   if (TextAt(endpoint, "ipAddress").empty()) return absl::OkStatus();
-  if (node.endpoints.size() == kMaxWorkers)
+  if (node.workers.size() == kMaxWorkers)
     return Invalid("it is past the limit of {} workers", kMaxWorkers);
   ASSIGN_OR_RETURN(
       const int port,
@@ -68,18 +69,63 @@ absl::Status AddEndpoint(const Json& endpoint, Node& node) {
           IntAt(endpoint, "port").value_or(kTensorFlowWorkerPort))));
   ASSIGN_OR_RETURN(Address address,
                    ParseAddress(TextAt(endpoint, "ipAddress"), port));
-  node.endpoints.push_back(std::move(address));
+  const std::string external =
+      TextAt(Member(endpoint, "accessConfig"), "externalIp");
+  node.workers.push_back(
+      {std::move(address), IsIpAddress(external) ? external : "", number});
   return absl::OkStatus();
+}
+
+// A worker has an endpoint in each network. As in gcloud, its first one counts.
+absl::Status AddWorkers(const Json& described, Node& node) {
+  const size_t networks =
+      std::max<size_t>(Member(described, "networkConfigs").size(), 1);
+  size_t position = 0;
+  for (const Json& endpoint : Member(described, "networkEndpoints")) {
+    if (position % networks == 0)
+      RETURN_IF_ERROR(
+          AddWorker(endpoint, static_cast<int>(position / networks), node));
+    ++position;
+  }
+  return node.workers.empty() ? AddWorker(described, 0, node)
+                              : absl::OkStatus();
+}
+
+Node::Symptom ReadSymptom(const Json& symptom) {
+  constexpr size_t kLongestDetails = 300;
+  return {Excerpt(TextAt(symptom, "symptomType")),
+          ParseTime(TextAt(symptom, "createTime")),
+          ParseInt(TextAt(symptom, "workerId")),
+          Excerpt(TextAt(symptom, "details"), kLongestDetails)};
 }
 
 }  // namespace
 
+Strings Node::Endpoints() const {
+  Strings endpoints;
+  endpoints.reserve(workers.size());
+  for (const Worker& worker : workers)
+    endpoints.push_back(ToString(worker.endpoint));
+  return endpoints;
+}
+
+bool Node::IsGoingDown() const {
+  return std::ranges::count(kStatesOfGoingDown, state) > 0;
+}
+
+ResourcePath Node::NodePath(int slice) const {
+  if (slice >= std::ssize(node_names)) return path;
+  return {path.project, path.scope, std::string(kNodes),
+          node_names[static_cast<size_t>(slice)]};
+}
+
 bool Node::CanBecomeReady() const {
-  return being_mended || std::ranges::count(kFinalStates, state) == 0;
+  return being_mended ||
+         !(IsGoingDown() || state == "EMPTY" || state == "FAILED");
 }
 
 std::optional<Slice> Node::KnownShape() const {
-  const int usual = endpoints.size() > 1 ? kPodChipsPerHost : 0;
+  const int usual = workers.size() > 1 ? kPodChipsPerHost : 0;
   const auto slice = ParseSlice(accelerator_type, topology,
                                 chips_per_host > 0 ? chips_per_host : usual);
   return slice.ok() && !separate_hosts ? std::optional(*slice) : std::nullopt;
@@ -90,7 +136,7 @@ bool Node::IsRecoverable(Seconds unix_time, const Strings& fatal) const {
   return state != "PREEMPTED" && state != "TERMINATED" &&
          std::ranges::none_of(symptoms, [&](const Symptom& symptom) {
            return std::ranges::count(fatal, symptom.type) > 0 &&
-                  unix_time - symptom.unix_time < kRecent;
+symptom.unix_time && unix_time - *symptom.unix_time < kRecent;
          });
 }
 
@@ -113,13 +159,11 @@ absl::StatusOr<Node> ReadNode(const Json& described) {
   const Json& scheduling = Member(described, "schedulingConfig");
   node.spot = Member(scheduling, "spot") == true ||
               Member(scheduling, "preemptible") == true;
-  for (const Json& endpoint : Member(described, "networkEndpoints"))
-    RETURN_IF_ERROR(AddEndpoint(endpoint, node));
-  if (node.endpoints.empty()) RETURN_IF_ERROR(AddEndpoint(described, node));
-  for (const Json& symptom : Member(described, "symptoms")) {
-    if (const auto created = ParseTime(TextAt(symptom, "createTime")))
-      node.symptoms.push_back({TextAt(symptom, "symptomType"), *created});
-  }
+  node.runtime_version = Excerpt(TextAt(described, "runtimeVersion") +
+                                 TextAt(described, "tensorflowVersion"));
+  RETURN_IF_ERROR(AddWorkers(described, node));
+  for (const Json& symptom : Member(described, "symptoms"))
+    node.symptoms.push_back(ReadSymptom(symptom));
   return node;
 }
 
@@ -130,9 +174,9 @@ std::string AsNodeJson(const Node& node) {
   if (!node.health.empty()) json["health"] = node.health;
   if (!node.accelerator_type.empty())
     json["acceleratorType"] = node.accelerator_type;
-  for (const Address& endpoint : node.endpoints)
+  for (const Node::Worker& worker : node.workers)
     json["networkEndpoints"].push_back(
-        {{"ipAddress", endpoint.host}, {"port", endpoint.port}});
+        {{"ipAddress", worker.endpoint.host}, {"port", worker.endpoint.port}});
   return Dump(json);
 }
 
@@ -141,6 +185,8 @@ std::string KeepNodeFacts(std::string_view json) {
   Json kept = Select(node, kNodeKeys);
   if (node.contains("serviceAccount"))
     kept["serviceAccount"] = ServiceAccountOf(node);
+  if (const size_t networks = Member(node, "networkConfigs").size(); networks > 1)
+    kept["networkConfigs"] = Json::array_t(networks, Json::object());
   if (kept.contains("networkEndpoints")) {
     for (Json& endpoint : kept["networkEndpoints"])
       endpoint = Select(endpoint, kEndpointKeys);

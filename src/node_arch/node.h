@@ -23,7 +23,18 @@ namespace tpuresolve::inline v1 {
 struct Node {
   struct Symptom {
     std::string type;
-    Seconds unix_time;
+    std::optional<Seconds> unix_time;
+    std::optional<int> worker;
+    std::string details;
+  };
+  struct Worker {
+    Address endpoint;  // Its internal address, and TensorFlow's port.
+    std::string external_address;
+    // One of these is how gcloud knows it.
+    std::optional<int> number;
+    std::optional<ResourcePath> instance;
+
+    bool operator==(const Worker&) const = default;
   };
 
   Architecture architecture = Architecture::kTpuNode;
@@ -34,7 +45,8 @@ struct Node {
   std::string topology;
   std::string planned_maintenance;
   std::string service_account;
-  std::vector<Address> endpoints;
+  std::string runtime_version;
+  std::vector<Worker> workers;
   std::vector<Symptom> symptoms;
 
   TpuKind kind = TpuKind::kNode;
@@ -45,6 +57,8 @@ struct Node {
   int slice_id = 0;
   int num_slices = 1;
   std::string failure;  // Google's reason for the state FAILED.
+  bool suspended_by_google = false;
+  Strings node_names;  // One for each slice.
   // Of Compute Engine's kinds.
   const Generation* generation = nullptr;
   int chips_per_host = 0;
@@ -58,13 +72,18 @@ struct Node {
 
   bool IsUp() const { return state == "READY" || state == "RUNNING"; }
   bool IsReady() const {
-    return IsUp() && !IsUnhealthy() && !endpoints.empty();
+    return IsUp() && !IsUnhealthy() && !workers.empty();
   }
+  Strings Endpoints() const;  // "host:port"
+  // It has ended, or is on its way to that.
+  bool IsGoingDown() const;
   // That of its hosts, or its region if they are in several or in none.
   std::string Zone() const {
     return first_host && !in_several_zones ? first_host->Location()
                                            : path.Location();
   }
+  // Of one of a request's nodes; for any other kind, its own.
+  ResourcePath NodePath(int slice) const;
   // Whether it may become ready with nobody's help.
   bool CanBecomeReady() const;
   // Unset where no rule fits the type, and for separate hosts.

@@ -58,7 +58,7 @@ absl::StatusOr<std::string> ProjectToList(const Session& session) {
   if (own.ok()) return ParsePlace(*own, "project");
   return Error(
       absl::IsNotFound(own.status()) ? Code::kUnavailable : own.status().code(),
-      "The project to list is not known: {}. Give it with --project.",
+      "The project to list is not known: {}. Give it with --project, or run `gcloud config set project PROJECT`.",
       Message(own.status()));
 }
 
@@ -91,6 +91,13 @@ Findings GapFindings(const std::vector<InventoryGap>& gaps,
   Findings findings;
   findings.reserve(causes.size());
   for (const auto& [gap, hidden] : causes) {
+    if (gap->HidesNothing()) {
+      findings.push_back(MakeFinding(
+          "api-disabled",
+          Format("Project {} has not enabled {}, and so has no TPU there.",
+                 project, gap->api)));
+      continue;
+    }
     const Fix fix = FixForRefusal(gap->api, gap->why, project);
     findings.push_back(MakeFinding(
         "list-incomplete",
@@ -135,7 +142,7 @@ absl::StatusOr<TpuList> ListProject(const Session& session,
        [&](const Node& node) { list.tpus.push_back(AsRow(node, now)); },
        listing.progress});
   list.findings = GapFindings(inventory.gaps, project);
-  list.complete = inventory.gaps.empty();
+  list.complete = std::ranges::all_of(inventory.gaps, &InventoryGap::HidesNothing);
   if (!inventory.answered) return NothingListed(inventory.gaps, project);
   std::ranges::sort(list.tpus, {}, [](const ListedTpu& tpu) {
     return std::tie(tpu.name, tpu.zone, tpu.kind);

@@ -11,13 +11,8 @@
 
 namespace tpuresolve::inline v1 {
 
-struct QueuedResource {
-  Node tpu;  // The first node that is asked for, in the request's state.
-  Strings node_names;
-};
-
-QueuedResource ReadQueuedResource(const Json& described,
-                                  const ResourcePath& path);
+// The first node that is asked for, in the request's state.
+Node ReadQueuedResource(const Json& described, const ResourcePath& path);
 
 // What a report takes from it. The nodes that it asks for include ssh keys and
 // scripts.

@@ -27,6 +27,7 @@ struct ResourcePath {
   std::string name;
 
   std::string Location() const { return std::string(Basename(scope)); }
+  bool operator==(const ResourcePath&) const = default;
 };
 
 // Takes a link too. Its host is dropped, so that a reply can never send a token

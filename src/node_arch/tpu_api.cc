@@ -1,7 +1,6 @@
 #include "node_arch/tpu_api.h"
 
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,9 +9,7 @@
 
 #include "base/json.h"
 #include "base/status.h"
-#include "credentials/credentials.h"
 #include "credentials/google_api.h"
-#include "credentials/own_place.h"
 #include "net/retry.h"
 #include "node_arch/node.h"
 #include "node_arch/queued_resource.h"
@@ -32,15 +29,12 @@ ApiRequest TpuApiRequest(const std::string& root, const std::string& path,
 
 // Of several slices, the first that is not up stands for all.
 absl::Status FollowToNodes(const Session& session, const std::string& root,
-                           QueuedResource& queued) {
+                           Node& queued) {
   std::vector<ApiRequest> requests;
   requests.reserve(queued.node_names.size());
-  for (const std::string& name : queued.node_names) {
-    ResourcePath node = queued.tpu.path;
-    node.collection = kNodes;
-    node.name = name;
-    requests.push_back(
-        TpuApiRequest(root, "v2/" + ToString(node), KeepNodeFacts));
+  for (int slice = 0; slice < std::ssize(queued.node_names); ++slice) {
+    requests.push_back(TpuApiRequest(
+        root, "v2/" + ToString(queued.NodePath(slice)), KeepNodeFacts));
   }
   const auto replies = GetAllFromGoogleApi(session, requests,
                                            session.Timeout(kGoogleApiTimeout));
@@ -56,9 +50,11 @@ absl::Status FollowToNodes(const Session& session, const std::string& root,
   }
   if (!shown) return absl::OkStatus();
   shown->kind = TpuKind::kQueuedResource;
-  shown->path = queued.tpu.path;
-  shown->num_slices = queued.tpu.num_slices;
-  queued.tpu = *std::move(shown);
+  shown->path = queued.path;
+  shown->spot |= queued.spot;
+  shown->num_slices = queued.num_slices;
+  shown->node_names = std::move(queued.node_names);
+  queued = *std::move(shown);
   return absl::OkStatus();
 }
 
@@ -102,34 +98,6 @@ absl::StatusOr<std::string> TpuApiRoot(const Session& session,
                  reply->status);
   if (root.ends_with('/')) root.pop_back();
   return root;
-}
-
-absl::Status LocateNode(const Session& session, Target& target,
-                        std::map<std::string, std::string>& sources) {
-  // The zone goes first: nothing but the metadata server can supply it, so a
-  // silent server is waited for only once.
-  for (auto [key, value] :
-       {std::pair{"zone", &target.zone}, {"project", &target.project}}) {
-    Hint place{*value, target.source};
-    if (!place) {
-      const auto own =
-          value == &target.zone ? OwnZone(session) : OwnProject(session);
-      if (!own.ok()) {
-        const Code code = absl::IsNotFound(own.status()) ? Code::kUnavailable
-                                                         : own.status().code();
-        return Error(
-            code,
-            "{} is a TPU's name, and its {} is not known: {}. Give the "
-            "zone and the project (--zone, --project); `tpu-info list` shows "
-            "each TPU's zone.",
-            Describe(target), key, Message(own.status()));
-      }
-      place = *own;
-    }
-    ASSIGN_OR_RETURN(*value, ParsePlace(place, key));
-    sources[key] = place.source;
-  }
-  return absl::OkStatus();
 }
 
 std::string ResourceName(const Target& target) {
@@ -177,10 +145,10 @@ absl::StatusOr<Node> FetchQueuedResource(const Session& session,
           session, TpuApiRequest(root, "v2/" + ToString(path), KeepQueuedFacts),
           session.Timeout(kGoogleApiTimeout)));
   ASSIGN_OR_RETURN(const Json described, ParseJsonObject(reply));
-  QueuedResource queued = ReadQueuedResource(described, path);
-  if (queued.tpu.state == "ACTIVE")
+  Node queued = ReadQueuedResource(described, path);
+  if (queued.state == "ACTIVE")
     RETURN_IF_ERROR(FollowToNodes(session, root, queued));
-  return std::move(queued.tpu);
+  return queued;
 }
 
 absl::StatusOr<Node> BlamingTheApi(absl::StatusOr<Node> parsed) {

@@ -3,7 +3,6 @@
 #ifndef TPURESOLVE_NODE_ARCH_TPU_API_H_
 #define TPURESOLVE_NODE_ARCH_TPU_API_H_
 
-#include <map>
 #include <string>
 
 #include "node_arch/node.h"
@@ -16,11 +15,6 @@ inline constexpr std::string_view kTpuApi = "the TPU API";
 
 absl::StatusOr<std::string> TpuApiRoot(const Session& session,
                                        std::string discovery_url = "");
-
-// Fills in a project or a zone that was not stated: from gcloud's variables,
-// the metadata server, or a key file. `sources` learns which.
-absl::Status LocateNode(const Session& session, Target& target,
-                        std::map<std::string, std::string>& sources);
 
 // projects/P/locations/Z/nodes/N
 std::string ResourceName(const Target& target);

@@ -24,6 +24,9 @@ void Draw(const GcsAccess& access, Page& page);
 void Draw(const LaunchSettings& settings, Page& page);
 void Draw(const Topology& topology, Page& page);
 
+// Of a TPU that was found by name: its hosts, and what Google says of them.
+void DrawCloudWorkers(const Tpu& tpu, Page& page);
+
 // What this is, and where.
 void DrawHeading(const Tpu& tpu, Page& page);
 void DrawNoTpuAdvice(const Tpu& tpu, Page& page);

@@ -7,7 +7,7 @@
 #include "node_arch/api_refusal.h"
 #include "node_arch/compute_api.h"
 #include "node_arch/gcloud_lines.h"
-#include "node_arch/name_lookup.h"
+#include "node_arch/locate.h"
 #include "node_arch/target.h"
 #include "resolver/remote_workers.h"
 
@@ -48,7 +48,7 @@ std::string ConditionOf(const Node& node) {
                              : " but lists no worker yet");
   const std::string state =
       node.state.empty() ? "in no known state" : node.state;
-  if (node.kind == TpuKind::kQueuedResource && node.endpoints.empty())
+  if (node.kind == TpuKind::kQueuedResource && node.workers.empty())
     return Format(
         "{}, with no node up{}", state,
         node.failure.empty() ? "" : Format(" (\"{}\")", node.failure));
@@ -57,12 +57,21 @@ std::string ConditionOf(const Node& node) {
                                  : ", not RUNNING");
 }
 
+std::string SymptomsOf(const Node& node) {
+  Strings symptoms;
+  symptoms.reserve(node.symptoms.size());
+  for (const Node::Symptom& symptom : node.symptoms) {
+    symptoms.push_back(symptom.type + (symptom.worker ? Format(" on worker {}", *symptom.worker) : ""));
+  }
+  return symptoms.empty() ? "" : Format(" Google has seen {}.", JoinSome(symptoms, 4));
+}
+
 Findings StateFindings(const Node& node) {
   const std::string& name = node.path.name;
   Findings findings;
   if (!node.IsReady()) {
     findings.push_back(MakeFinding("node-not-ready",
-                                   Format("{} is {}.", name, ConditionOf(node)),
+                                   Format("{} is {}.{}", name, ConditionOf(node), SymptomsOf(node)),
                                    HowToBringUp(node)));
   }
   if (node.health == "UNHEALTHY_MAINTENANCE" ||
@@ -99,16 +108,15 @@ Finding RunsOnItsOwnHosts(const Target& target,
                                : "a TPU VM";
   return MakeFinding(
       "remote-tpu-vm",
-      Format("{} is {}: programs run on its own hosts, where the target is "
-             "\"local\". Its workers were not contacted.",
-             target.name, what),
-      {node ? InspectLine(*node).value_or("") : ""});
+      Format("{} is {}: programs run on its own hosts. To check those from "
+             "here, run `tpu-info doctor --slice --ssh --tpu {}`.",
+             node ? target.name : Describe(target), what,
+             ShellQuote(target.text)));
 }
 
 absl::Status LookUpName(const Session& session, Host& host) {
   Target& target = host.target;
-  RETURN_IF_ERROR(LocateNode(session, target, host.sources));
-  ASSIGN_OR_RETURN(FoundTpu found, LookUpTpu(session, target));
+  ASSIGN_OR_RETURN(FoundTpu found, FindNamedTpu(session, target, host.sources));
   host.name = found.node.path.name;
   host.project = target.project;
   host.zone = found.node.Zone();
@@ -134,8 +142,7 @@ absl::Status ResolveRemote(const Session& session, Dial dial, Host& host) {
   Strings addresses = target.addresses;
   if (target.kind == Target::Kind::kName) {
     RETURN_IF_ERROR(LookUpName(session, host));
-    for (const Address& endpoint : remote.node->endpoints)
-      addresses.push_back(ToString(endpoint));
+    addresses = remote.node->Endpoints();
   }
   for (const std::string& address : addresses)
     host.workers.push_back(ParseAddress(address, 0)->host);

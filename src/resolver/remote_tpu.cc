@@ -1,19 +1,48 @@
 #include "resolver/remote_tpu.h"
 
+#include "base/time.h"
 #include "node_arch/gcloud_lines.h"
 #include "topology/device_name.h"
 
 namespace tpuresolve::inline v1 {
 
+namespace {
+
+CloudWorker ReportOfWorker(const Node::Worker& worker) {
+  CloudWorker shown{.number = worker.number,
+                    .internal_address = worker.endpoint.host};
+  if (worker.instance) shown.instance = worker.instance->name;
+  if (!worker.external_address.empty())
+    shown.external_address = worker.external_address;
+  return shown;
+}
+
+Symptom ReportOfSymptom(const Node::Symptom& symptom) {
+  Symptom shown{.type = symptom.type, .worker = symptom.worker};
+  if (symptom.unix_time) shown.time = FormatTime(*symptom.unix_time);
+  if (!symptom.details.empty()) shown.details = symptom.details;
+  return shown;
+}
+
+void AddNodeFacts(const Node& node, Tpu& tpu) {
+  if (!node.state.empty()) tpu.state = node.state;
+  if (!node.health.empty()) tpu.health = node.health;
+  if (!node.runtime_version.empty()) tpu.runtime_version = node.runtime_version;
+  tpu.spot = node.spot;
+  tpu.kind = node.kind;
+  tpu.ssh_command = SshLine(node);
+  if (node.generation != nullptr)
+    tpu.host = CountsOfHost(*node.generation, node.chips_per_host);
+  for (const Node::Worker& worker : node.workers)
+    tpu.cloud_workers.push_back(ReportOfWorker(worker));
+  for (const Node::Symptom& symptom : node.symptoms)
+    tpu.symptoms.push_back(ReportOfSymptom(symptom));
+}
+
+}  // namespace
+
 void AddRemoteFacts(const Remote& remote, Tpu& tpu) {
-  if (const std::optional<Node>& node = remote.node) {
-    if (!node->state.empty()) tpu.state = node->state;
-    if (!node->health.empty()) tpu.health = node->health;
-    tpu.kind = node->kind;
-    tpu.ssh_command = SshLine(*node);
-    if (node->generation != nullptr)
-      tpu.host = CountsOfHost(*node->generation, node->chips_per_host);
-  }
+  if (remote.node) AddNodeFacts(*remote.node, tpu);
   if (remote.addresses.empty()) return;
   tpu.master = "grpc://" + remote.addresses.front();
   tpu.cluster_spec[remote.job] = remote.addresses;

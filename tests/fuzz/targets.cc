@@ -13,6 +13,7 @@
 #include "capture/simulation.h"
 #include "credentials/bucket_access.h"
 #include "credentials/credentials.h"
+#include "credentials/gcloud_config.h"
 #include "doctor/examine.h"
 #include "doctor/explain.h"
 #include "metadata/host_list.h"
@@ -192,23 +193,24 @@ void FuzzCloudJson(std::string_view input) {
   const auto credentials = ParseCredentials(input);
   Promise(!Contains(std::string(credentials.status().message()), "SECRET"));
   if (const auto node = ParseNode(input); node.ok()) {
-    Promise(ParseNode(KeepNodeFacts(input)).value_or(Node{}).endpoints ==
-            node->endpoints);
+    Promise(ParseNode(KeepNodeFacts(input)).value_or(Node{}).workers ==
+            node->workers);
     node->IsRecoverable(Seconds(0), {"OUT_OF_MEMORY"});
   }
   KeepQueuedFacts(input);
+  ParseGcloudProperty(input, "core", "project");
   if (const auto json = ParseJsonObject(input); json.ok()) {
     ReadQueuedResource(*json, {});
     const ComputeInstance instance = ReadInstanceFacts(*json);
     Promise(
         !IsTpuMachine(instance.machine_type) ||
-        AsNode(ReadInstanceFacts(KeepInstanceFacts(*json)), "p").endpoints ==
-            AsNode(instance, "p").endpoints);
+        AsNode(ReadInstanceFacts(KeepInstanceFacts(*json)), "p").workers ==
+            AsNode(instance, "p").workers);
   }
   if (const auto path = ParseResourcePath(input))
     Promise(IsWord(ToString(*path), "-_./:"));
   DescribeMaintenanceWindow(input);
-  ParseNotice(Interruption::Kind::kMaintenance, input);
+  ParseNotice(NoticeKey::kMaintenance, input);
 }
 
 void FuzzLog(std::string_view input) {

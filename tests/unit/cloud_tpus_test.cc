@@ -46,7 +46,7 @@ TEST_CASE("A replay reads of an instance what the live run read") {
   CHECK(Dump(KeepInstanceFacts(kept)) == Dump(kept));
   const Node node = AsNode(ReadInstanceFacts(kept), "p");
   CHECK(node.accelerator_type == "v5p-8");
-  CHECK(ToString(node.endpoints.at(0)) == "[fd00::1]:8470");
+  CHECK(node.Endpoints().at(0) == "[fd00::1]:8470");
 }
 
 TEST_CASE("Values of the wrong type are taken for absent") {

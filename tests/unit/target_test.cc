@@ -81,7 +81,7 @@ TEST_CASE("Nodes are told from VMs, in both API versions") {
   const Node old = Must(ParseNode(
       R"({"ipAddress": "10.1.2.3", "port": "8470", "tensorflowVersion": "2.1"})"));
   CHECK(old.architecture == Architecture::kTpuNode);
-  CHECK(old.endpoints == std::vector<Address>{{"10.1.2.3", 8470}});
+  CHECK(old.Endpoints() == Strings{"10.1.2.3:8470"});
   CHECK(Must(ParseNode(R"({"apiVersion": "V2_ALPHA1"})")).architecture ==
         Architecture::kTpuVm);
   CHECK(Must(ParseNode(R"({"apiVersion": "V1", "runtimeVersion": "x"})"))
