@@ -29,7 +29,8 @@ struct MeshAxis {
   int longest_step = 0;                      // In hops.
   int rings_per_link = 0;                    // On the most loaded link.
   bool crosses_slices = false;
-  // A lower bound. Unset without `bytes`, or where a link's speed is unknown.
+  // An estimate, with every ring of the axis at work and links at full speed.
+  // Unset without `bytes`, or where a link's speed is unknown.
   std::optional<double> all_reduce_seconds{};
 };
 
@@ -45,15 +46,18 @@ struct MeshPlan {
   int num_slices = 1;
   std::optional<int64_t> bytes{};
   std::vector<MeshAxis> axes{};
-  // In row order. A planned mesh numbers each slice on from the one before.
+  // Each device's `id`, in row order; with several slices, 100000 * (slice + 1)
+  // plus its id in the slice. These are not positions in a framework's list of
+  // devices: ArrangeDevices() gives those.
   std::vector<int> device_ids{};
-  // For a scored mesh whose ids differ from that numbering: the same in it.
+  // The same devices as Device::id numbers them, each slice on from the one
+  // before. Unset where that changes nothing.
   std::optional<std::vector<int>> nominal_ids{};
 };
 
 struct MeshRequest {
   SliceRequest slice{};
-  // The busiest last. Only the first crosses from slice to slice.
+  // The busiest last. The first ones above size 1 cross from slice to slice.
   std::vector<AxisSize> axes{};
   std::optional<int64_t> bytes{};  // Of the array that each device all-reduces.
 };

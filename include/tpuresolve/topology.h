@@ -46,6 +46,7 @@ struct Capacity {
   std::optional<int64_t> hbm_bytes{};
   std::optional<double> hbm_bytes_per_second{};
   PeakFlops peak_flops{};
+  std::optional<int64_t> hbm_usable_bytes{};
 };
 
 // What other tools call a slice. Unset where a tool has no known name for it.
@@ -57,6 +58,9 @@ struct SliceNames {
   std::optional<std::string> device_kind{};      // JAX's.
   std::optional<std::string> pathways{};
   std::optional<std::string> compile_only{};  // JAX's topology name.
+  // GKE's spelling of the shape, which is 2x4 for a 4x2 too. Unset for a shape
+  // that GKE does not offer.
+  std::optional<std::string> gke_topology{};
 };
 
 // A link between two chips. `target` is one step up from `source`.

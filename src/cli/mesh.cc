@@ -22,6 +22,7 @@ Outcome RunMesh(const MeshFlags& flags, const Common& common) {
   if (flags.request.axes.empty())
     return BadUsage(
         "Name the axes, the busiest last, as in --axes data=-1,model=4.");
+  RETURN_IF_ERROR(RefuseTpuBesideType(flags.request.slice, common));
   const auto plan = PlanMesh(flags.request, common.options);
   if (plan.ok() && flags.svg) return Answer(ToSvg(*plan) + "\n");
   return Show(plan, common);
@@ -35,7 +36,7 @@ Action DeclareMesh(CLI::App& app) {
             "The busiest last; one size may be -1");
   DeclareSliceFlags(app, flags->request.slice);
   AddParsed(app, "--bytes", "SIZE", flags->request.bytes, ParseByteSize,
-            "Bound an all-reduce of this size, such as 64MiB");
+            "Estimate an all-reduce of this size, such as 64MiB");
   AddFlag(app, "--svg", flags->svg, "Print a picture of the rings");
   return Bind(RunMesh, flags);
 }

@@ -13,4 +13,10 @@ void DeclareSliceFlags(CLI::App& app, SliceRequest& request) {
             "The number of such slices in the job");
 }
 
+absl::Status RefuseTpuBesideType(const SliceRequest& request,
+                                 const Common& common) {
+  if (Trim(request.type).empty()) return absl::OkStatus();
+  return RefuseTpuFlag(common, "Name either a type or a TPU.");
+}
+
 }  // namespace tpuresolve::inline v1

@@ -60,6 +60,7 @@ Outcome RunTopology(const TopologyFlags& flags, const Common& common) {
     return BadUsage("Choose one of --json, --svg and --proto.");
   if (flags.proto && isatty(STDOUT_FILENO) != 0)
     return BadUsage("--proto prints binary data; redirect it to a file.");
+  RETURN_IF_ERROR(RefuseTpuBesideType(flags.slice, common));
   absl::StatusOr<Topology> topology = FindTopology(flags.slice, common.options);
   RETURN_IF_ERROR(topology.status());
   if (flags.svg) return Answer(ToSvg(*topology) + "\n");

@@ -3,6 +3,8 @@
 #ifndef TPURESOLVE_REPORT_CATALOGUE_SCHEMA_H_
 #define TPURESOLVE_REPORT_CATALOGUE_SCHEMA_H_
 
+#include <array>
+
 #include "report/topology_schema.h"
 #include "tpuresolve/catalogue.h"
 
@@ -46,7 +48,13 @@ struct Fields<TypeRow> {
     JSON_FIELD(slice);
     JSON_FIELD(per_slice);
     JSON_FIELD(names);
+    JSON_FIELD(headroom_bytes);
   }
+};
+
+template <>
+struct Fields<ModelUse> {
+  static constexpr std::array kNames = {"train", "serve"};
 };
 
 template <>
@@ -55,6 +63,9 @@ struct Fields<TypeFilter> {
     JSON_FIELD(generation);
     JSON_FIELD(chips);
     JSON_FIELD(min_hbm_bytes);
+    JSON_FIELD(params);
+    JSON_FIELD(use);
+    JSON_FIELD(bytes_per_param);
   }
 };
 
@@ -62,6 +73,8 @@ template <>
 struct Fields<TypeTable> {
   static void List(auto& value, auto& field) {
     JSON_FIELD(filter);
+    JSON_FIELD(needed_hbm_bytes);
+    JSON_FIELD(too_small);
     JSON_FIELD(generations);
     JSON_FIELD(types);
   }

@@ -1,9 +1,10 @@
 #include "report/mesh_screen.h"
 
-#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/format.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "report/show.h"
 #include "report/topology_words.h"
@@ -12,51 +13,65 @@ namespace tpuresolve::inline v1 {
 
 namespace {
 
-std::string BoundText(std::optional<double> seconds) {
+std::string EstimateText(std::optional<double> seconds) {
   if (!seconds) return "unknown";
-  if (*seconds >= 1) return Format("{:.2f} s", *seconds);
-  return *seconds >= 1e-3 ? Format("{:.4g} ms", *seconds * 1e3)
-                          : Format("{:.4g} us", *seconds * 1e6);
+  if (*seconds >= 1) return Format("{:.1f} s", *seconds);
+  if (*seconds >= 0.1) return Format("{:.0f} ms", *seconds * 1e3);
+  return *seconds >= 1e-3 ? Format("{:.1f} ms", *seconds * 1e3)
+                          : Format("{:.0f} us", std::ceil(*seconds * 1e6));
+}
+
+Cell StepCell(const MeshAxis& axis) {
+  if (axis.crosses_slices) return {"to another slice", Ink::kYellow};
+  if (axis.longest_step == 0) return {"inside a chip", Ink::kGreen};
+  return {Count(axis.longest_step, "hop"),
+          axis.longest_step == 1 ? Ink::kGreen : Ink::kYellow};
+}
+
+Cell SharingCell(const MeshAxis& axis) {
+  if (axis.rings_per_link == 0) return {"-"};
+  if (axis.rings_per_link == 1) return {"not shared", Ink::kGreen};
+  return {Format("{} rings share", axis.rings_per_link), Ink::kYellow};
 }
 
 void DrawMeshAxes(const MeshPlan& plan, Page& page) {
-  Strings headers = {"Axis", "Size", "Lies on", "Longest step", "Rings a link"};
+  Strings headers = {"Axis", "Size", "Runs along", "Longest step", "Links"};
   if (plan.bytes) headers.emplace_back("All-reduce");
   Rows rows;
-  rows.reserve(plan.axes.size());
+  Strings idle;
   for (const MeshAxis& axis : plan.axes) {
+    if (axis.size == 1) {
+      idle.push_back(axis.name);
+      continue;
+    }
     Strings places = axis.physical_axes;
     if (axis.crosses_slices) places.insert(places.begin(), "slices");
     rows.push_back({{axis.name},
                     {std::to_string(axis.size)},
-                    {places.empty() ? "-" : Join(places)},
-                    {Count(axis.longest_step, "hop"),
-                     axis.longest_step <= 1 ? Ink::kGreen : Ink::kYellow},
-                    {std::to_string(axis.rings_per_link)},
-                    {BoundText(axis.all_reduce_seconds)}});
+                    {Join(places)},
+                    StepCell(axis),
+                    SharingCell(axis),
+                    {EstimateText(axis.all_reduce_seconds)}});
   }
-  page.Table(headers, std::move(rows));
+  if (!rows.empty()) page.Table(headers, std::move(rows));
+  page.Gap();
+  if (!idle.empty())
+    page.Paragraph(Format("Of size 1, and so moving no data: {}.", Join(idle)),
+                   Ink::kDim);
 }
 
-// One ring of the last axis to a line.
-void DrawMeshIds(const MeshPlan& plan, Page& page) {
-  constexpr size_t kMostRows = 16;
-  constexpr size_t kMostInRow = 32;
-  const std::vector<int>& ids = plan.device_ids;
-  const auto length = static_cast<size_t>(plan.axes.back().size);
-  const size_t rows = ids.size() / length;
-  const size_t digits = std::to_string(std::ranges::max(ids)).size();
-  page.Paragraph(Format("Device ids, with one ring of {} to a row:",
-                        plan.axes.back().name),
-                 Ink::kDim);
-  for (size_t row = 0; row < std::min(rows, kMostRows); ++row) {
-    std::string line;
-    for (size_t i = 0; i < std::min(length, kMostInRow); ++i)
-      line += Format("{:>{}} ", ids[row * length + i], digits);
-    page.Paragraph(line + (length > kMostInRow ? "..." : ""), Ink::kPlain, 2);
-  }
-  if (rows > kMostRows || length > kMostInRow)
-    page.Paragraph(Format("The JSON has all {} ids.", ids.size()), Ink::kDim);
+// Ids are left to the JSON. On a screen they look like positions in
+// jax.devices(), and using them so gives a slow mesh and no error.
+void DrawJaxCall(const MeshPlan& plan, Page& page) {
+  Strings sizes;
+  sizes.reserve(plan.axes.size());
+  for (const MeshAxis& axis : plan.axes)
+    sizes.push_back(Format("{}: {}", Dump(Json(axis.name)), axis.size));
+  page.Paragraph("To lay these axes on your devices in JAX:", Ink::kDim);
+  page.Paragraph(Format("mesh = tpuresolve.jax_mesh({{{}}}{})", Join(sizes),
+                        plan.twisted ? Format(", topology=\"{}-{}_twisted\"",
+                                              plan.generation, plan.topology)
+                                     : ""));
 }
 
 }  // namespace
@@ -76,13 +91,19 @@ void Draw(const MeshPlan& plan, Page& page) {
     page.Paragraph("Not offered: no pod holds this shape.", Ink::kYellow);
   page.Gap();
   DrawMeshAxes(plan, page);
+  page.Paragraph(
+      "The devices along an axis pass data around a ring. It is fastest with "
+      "steps of one hop, on links that no other ring shares.",
+      Ink::kDim);
   if (plan.bytes)
-    page.Paragraph(Format("The times are lower bounds for {} on each device, "
-                          "and not measurements.",
-                          MemoryText(plan.bytes)),
-                   Ink::kDim);
+    page.Paragraph(
+        Format("The times are estimates for {} on each device, with links at "
+               "full speed. Use them to compare meshes: real runs usually take "
+               "1.2 to 6 times as long.",
+               MemoryText(plan.bytes)),
+        Ink::kDim);
   page.Gap();
-  DrawMeshIds(plan, page);
+  DrawJaxCall(plan, page);
   page.Gap();
   page.Picture([&] { return ToSvg(plan); });
 }

@@ -12,7 +12,9 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 std::string CapacityText(const Capacity& capacity) {
-  return Format("{} at {}; {} in bf16", MemoryText(capacity.hbm_bytes),
+  const auto usable = capacity.hbm_usable_bytes;
+  return Format("{}{} at {}; {} in bf16", MemoryText(capacity.hbm_bytes),
+                usable ? Format(" ({} usable)", MemoryText(usable)) : "",
                 RateText(capacity.hbm_bytes_per_second, "B/s"),
                 RateText(capacity.peak_flops.bf16, "FLOP/s"));
 }
@@ -20,8 +22,8 @@ std::string CapacityText(const Capacity& capacity) {
 void DrawCapacities(const Topology& topology, Page& page) {
   const ChipFigures& chip = topology.chip;
   page.Fact("Each chip",
-            CapacityText(
-                {chip.hbm_bytes, chip.hbm_bytes_per_second, chip.peak_flops}));
+            CapacityText({chip.hbm_bytes, chip.hbm_bytes_per_second,
+                          chip.peak_flops, chip.hbm_usable_bytes}));
   if (topology.devices_per_chip > 1)
     page.Fact("Each device", CapacityText(topology.per_device));
   if (topology.num_links == 0) return;
@@ -32,19 +34,34 @@ void DrawCapacities(const Topology& topology, Page& page) {
       Format("{}{}; {} across the middle", topology.num_links,
              speed ? Format(", each {} one way", RateText(speed, "B/s")) : "",
              topology.bisection_links));
-  page.Fact("Diameter", Count(topology.diameter, "hop"));
+  page.Fact("Diameter", Format("{} between the farthest chips",
+                               Count(topology.diameter, "hop")));
+}
+
+void DrawGkeNames(const Topology& topology, Page& page) {
+  const SliceNames& names = topology.names;
+  if (topology.twisted)
+    return page.Fact("GKE", "twisted slices come only from the Cloud TPU API");
+  if (!names.gke_accelerator) return;
+  if (!names.gke_topology)
+    return page.Fact(
+        "GKE", Format("does not offer this shape; `tpu-info topology {}` shows "
+                      "one of this size that it does",
+                      topology.accelerator_type));
+  page.Fact("GKE selectors",
+            "cloud.google.com/gke-tpu-accelerator: " + *names.gke_accelerator);
+  page.Fact("", "cloud.google.com/gke-tpu-topology: " + *names.gke_topology);
+  if (names.gke_topology != topology.topology)
+    page.Fact("",
+              Format("(GKE offers {} only with its sides in that order)",
+                     topology.topology),
+              Ink::kYellow);
+  page.Fact("GKE limits", Format("google.com/tpu: {}", *topology.host.chips));
 }
 
 void DrawNames(const Topology& topology, Page& page) {
   const SliceNames& names = topology.names;
-  if (topology.twisted) {
-    page.Fact("GKE", "twisted slices come only from the Cloud TPU API");
-  } else if (names.gke_accelerator) {
-    page.Fact("GKE selectors", "cloud.google.com/gke-tpu-accelerator: " +
-                                   *names.gke_accelerator);
-    page.Fact("", "cloud.google.com/gke-tpu-topology: " + topology.topology);
-    page.Fact("GKE limits", Format("google.com/tpu: {}", *topology.host.chips));
-  }
+  DrawGkeNames(topology, page);
   for (const auto& [label, name] :
        {std::pair{"Machine type", &names.machine_type},
         {"API runtime", &names.runtime_version},

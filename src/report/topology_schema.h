@@ -36,6 +36,7 @@ template <>
 struct Fields<Capacity> {
   static void List(auto& value, auto& field) {
     JSON_FIELD(hbm_bytes);
+    JSON_FIELD(hbm_usable_bytes);
     JSON_FIELD(hbm_bytes_per_second);
     JSON_FIELD(peak_flops);
   }
@@ -45,6 +46,7 @@ template <>
 struct Fields<SliceNames> {
   static void List(auto& value, auto& field) {
     JSON_FIELD(gke_accelerator);
+    JSON_FIELD(gke_topology);
     JSON_FIELD(machine_type);
     JSON_FIELD(runtime_version);
     JSON_FIELD(image_family);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "topology/figures.h"
 #include "topology/links.h"
+#include "topology/model_fit.h"
 #include "topology/spelling.h"
 
 namespace tpuresolve::inline v1 {
@@ -98,30 +99,12 @@ absl::Status NoTypeHasChips(const std::vector<TypeRow>& types, int chips) {
                  Count(chips, "chip"), below.value_or(above.value_or(0)));
 }
 
-// Leaves the types that pass, or fails if none does.
-absl::Status Narrow(const TypeFilter& filter, std::vector<TypeRow>& types) {
-  if (filter.chips) {
-    const auto differs = [&](const TypeRow& type) {
-      return type.slice.chips != filter.chips;
-    };
-    if (std::ranges::all_of(types, differs))
-      return NoTypeHasChips(types, *filter.chips);
-    std::erase_if(types, differs);
-  }
-  if (filter.min_hbm_bytes) {
-    const auto memory = [](const TypeRow& type) {
-      return type.per_slice.hbm_bytes.value_or(0);
-    };
-    const TypeRow& largest = *std::ranges::max_element(types, {}, memory);
-    if (memory(largest) < *filter.min_hbm_bytes)
-      return Invalid(
-          "no such type has that much memory; {} has the most, {} GiB, and a "
-          "job can use several slices",
-          largest.accelerator_type, memory(largest) >> 30);
-    std::erase_if(types, [&](const TypeRow& type) {
-      return memory(type) < *filter.min_hbm_bytes;
-    });
-  }
+absl::Status KeepTypesOfSize(int chips, std::vector<TypeRow>& types) {
+  const auto differs = [&](const TypeRow& type) {
+    return type.slice.chips != chips;
+  };
+  if (std::ranges::all_of(types, differs)) return NoTypeHasChips(types, chips);
+  std::erase_if(types, differs);
   return absl::OkStatus();
 }
 
@@ -146,17 +129,21 @@ absl::StatusOr<TypeTable> FilteredTable(const TypeFilter& filter) {
     ASSIGN_OR_RETURN(only, GenerationAsked(*filter.generation));
     table.filter.generation = only->name;
   }
-  const bool by_size = filter.chips || filter.min_hbm_bytes;
+  ASSIGN_OR_RETURN(table.needed_hbm_bytes, SettleMemoryNeed(table.filter));
+  const bool by_size = filter.chips || table.needed_hbm_bytes;
   if (by_size && only != nullptr && only->dimensions == 0)
     return NoSuchSize(*only, 0);
   table.types = TypesOf(only);
-  RETURN_IF_ERROR(Narrow(filter, table.types));
+  if (filter.chips)
+    RETURN_IF_ERROR(KeepTypesOfSize(*filter.chips, table.types));
+  if (table.needed_hbm_bytes) RETURN_IF_ERROR(KeepTypesThatFit(table));
   for (const Generation& generation : AllGenerations()) {
     if (by_size ? std::ranges::count(table.types, generation.name,
                                      &TypeRow::generation) > 0
                 : only == nullptr || only == &generation)
       table.generations.push_back(RowOfGeneration(generation));
   }
+  if (table.needed_hbm_bytes) std::ranges::reverse(table.generations);
   return table;
 }
 
@@ -164,6 +151,12 @@ absl::StatusOr<TypeTable> FilteredTable(const TypeFilter& filter) {
 
 absl::StatusOr<TypeTable> ListTypes(const TypeFilter& filter) {
   return BlamingArgument(FilteredTable(filter));
+}
+
+absl::StatusOr<GenerationRow> DescribeChip(std::string_view name) {
+  ASSIGN_OR_RETURN(const Generation* generation,
+                   BlamingArgument(GenerationAsked(name)));
+  return RowOfGeneration(*generation);
 }
 
 }  // namespace tpuresolve::inline v1

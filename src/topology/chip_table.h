@@ -21,7 +21,7 @@ struct VmSize {
   int memory_gb = 0;
 };
 
-// docs/planning.md gives the source of each figure.
+// README.md in this folder gives the source of each figure.
 struct Generation {
   std::string_view name;  // "v5e"
   // Comma lists. The first type prefix is the API's spelling.
@@ -38,7 +38,8 @@ struct Generation {
   // The VM sizes that exist besides four chips.
   bool has_one_chip_vm = false;
   bool has_eight_chip_vm = false;
-  int wrapping_side = 0;  // Flat meshes wrap on the axes of this length.
+  int wrapping_side = 0;      // Flat meshes wrap on the axes of this length.
+  bool pod_is_torus = false;  // A whole pod wraps, and no part of one does.
   // A generation that the PCI id cannot be trusted to tell this one from.
   std::string_view twin;
   bool duty_cycle_per_chip = false;
@@ -58,6 +59,8 @@ struct Generation {
   Extent largest_slice{};  // All 0 where it is unknown.
   std::optional<bool> can_twist = false;
   std::array<VmSize, 3> vms{};  // Those that Google's docs describe.
+  // One way, between the two devices of a chip.
+  std::optional<double> core_link_bytes_per_second;
   ChipFigures chip;
 };
 

@@ -1,5 +1,6 @@
 #include "topology/figures.h"
 
+#include <algorithm>
 #include <string_view>
 
 #include "base/format.h"
@@ -15,6 +16,18 @@ std::optional<std::string> NameIn(std::string_view list, size_t position = 0) {
   return std::string(names[position]);
 }
 
+// GKE matches its label as text, and has one order of the sides for each shape.
+std::optional<std::string> GkeTopologyOf(const Slice& slice) {
+  const Generation& generation = *slice.generation;
+  if (generation.gke_labels.empty() || !IsOffered(generation, slice.shape))
+    return std::nullopt;
+  for (const Extent& shape : ShapesOfSize(generation, slice.Chips())) {
+    if (std::ranges::is_permutation(shape, slice.shape))
+      return ShapeText(generation, shape);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Capacity CapacityOf(const Generation& generation, int devices) {
@@ -27,7 +40,8 @@ Capacity CapacityOf(const Generation& generation, int devices) {
   return {share(chip.hbm_bytes),
           share(chip.hbm_bytes_per_second),
           {share(peak.bf16), share(peak.int8), share(peak.fp8),
-           share(peak.int4), share(peak.fp4)}};
+           share(peak.int4), share(peak.fp4)},
+          share(chip.hbm_usable_bytes)};
 }
 
 SliceNames NamesOf(const Slice& slice) {
@@ -41,9 +55,9 @@ SliceNames NamesOf(const Slice& slice) {
   if (const auto family = NameIn(generation.machine_families, position))
     names.machine_type = Format("{}-{}-{}t", *family, generation.machine_class,
                                 slice.ChipsPerHost());
-  // How these two spell a twist is unknown, and the plain name is another
-  // slice.
+  // How the rest spell a twist is unknown, and the plain name is another slice.
   if (slice.twisted) return names;
+  names.gke_topology = GkeTopologyOf(slice);
   if (!generation.pathways_name.empty())
     names.pathways =
         Format("{}:{}", generation.pathways_name, slice.ShapeName());

@@ -18,16 +18,18 @@ namespace {
 
 // More than any pod has. Following each ring over a longer box would be slow.
 constexpr int kMostMeshChips = 1 << 14;
+constexpr int kMostMeshSlices = 1 << 14;  // Ids of more would not fit an int.
 constexpr int kMostCores = 2;
 
 absl::Status CheckMeshSize(const Extent& shape, int slices) {
   double chips = 1;
   for (const int side : shape) chips *= side;
   if (std::ranges::min(shape) > 0 && slices > 0 && chips <= kMostMeshChips &&
-      chips * slices <= kMaxChips)
+      slices <= kMostMeshSlices && chips * slices <= kMaxChips)
     return absl::OkStatus();
-  return Invalid("a mesh is limited to {} chips in a slice, and {} in all",
-                 kMostMeshChips, kMaxChips);
+  return Invalid(
+      "a mesh is limited to {} chips in a slice, {} slices and {} chips in all",
+      kMostMeshChips, kMostMeshSlices, kMaxChips);
 }
 
 absl::StatusOr<DeviceGrid> GridOfTopology(const Topology& topology) {
@@ -207,8 +209,14 @@ absl::StatusOr<MeshPlan> PlanMeshOn(const Topology& topology,
   ASSIGN_OR_RETURN(const DeviceGrid grid, GridOfTopology(topology));
   ASSIGN_OR_RETURN(const std::vector<int> sizes,
                    FitAxes(request.axes, grid.Devices() * slices, slices));
-  return MeasuredPlan(grid, request.axes, sizes,
-                      LayOutMesh(grid, sizes, slices), request.bytes);
+  ASSIGN_OR_RETURN(MeshPlan plan, MeasuredPlan(grid, request.axes, sizes,
+                                               LayOutMesh(grid, sizes, slices),
+                                               request.bytes));
+  if (slices == 1) return plan;
+  plan.nominal_ids = plan.device_ids;
+  for (int& id : plan.device_ids)
+    id = MultisliceDeviceId(grid.SliceIndexOf(id), id % grid.Devices());
+  return plan;
 }
 
 absl::Status CheckPlan(const MeshPlan& plan) {

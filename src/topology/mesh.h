@@ -8,6 +8,12 @@
 
 namespace tpuresolve::inline v1 {
 
+// The runtime's id for a device in a job of several slices, as Orbax decodes
+// it. Pathways numbers devices in a way of its own.
+constexpr int MultisliceDeviceId(int slice, int id_in_slice) {
+  return 100'000 * (slice + 1) + id_in_slice;
+}
+
 // Ignores `request.slice`.
 absl::StatusOr<MeshPlan> PlanMeshOn(const Topology& topology,
                                     const MeshRequest& request);

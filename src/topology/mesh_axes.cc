@@ -48,23 +48,31 @@ int NearestDivisor(int number, int wanted) {
   return best;
 }
 
-// Sizes that fit and are near those asked for, which they equal if those fit.
-// The busiest axes keep theirs first, and the open or else the first axis takes
-// the rest.
+size_t FirstAxisAboveOne(const std::vector<AxisSize>& axes) {
+  const auto first = std::ranges::find_if(
+      axes, [](const AxisSize& axis) { return axis.size != 1; });
+  return static_cast<size_t>(first == axes.end() ? 0 : first - axes.begin());
+}
+
+// Sizes that fit and are near those asked for, with one axis across all slices.
+// The busiest axes keep theirs first, and the open or else that axis takes the
+// rest.
 std::vector<int> NearestSizes(const std::vector<AxisSize>& axes, int devices,
                               int slices) {
+  const size_t crossing = FirstAxisAboveOne(axes);
   const auto open = std::ranges::find(axes, -1, &AxisSize::size);
-  const auto taker =
-      static_cast<size_t>(open == axes.end() ? 0 : open - axes.begin());
+  const size_t taker =
+      open == axes.end() ? crossing : static_cast<size_t>(open - axes.begin());
   std::vector<int> sizes(axes.size(), 1);
   int left = devices / slices;
   for (size_t i = axes.size(); i-- > 0;) {
     if (i == taker) continue;
-    sizes[i] = NearestDivisor(left, axes[i].size / (i == 0 ? slices : 1));
+    sizes[i] =
+        NearestDivisor(left, axes[i].size / (i == crossing ? slices : 1));
     left /= sizes[i];
   }
   sizes[taker] = left;
-  sizes[0] *= slices;
+  sizes[crossing] *= slices;
   return sizes;
 }
 
@@ -85,25 +93,39 @@ absl::StatusOr<std::vector<AxisSize>> ParseAxes(std::string_view text) {
   return axes;
 }
 
+std::optional<std::vector<int>> SizesInOneSlice(std::vector<int> sizes,
+                                                int slices) {
+  for (int& size : sizes) {
+    const int across = std::min(size, slices);
+    if (std::max(size, slices) % across != 0) return std::nullopt;
+    size /= across;
+    slices /= across;
+  }
+  return sizes;
+}
+
 absl::StatusOr<std::vector<int>> FitAxes(const std::vector<AxisSize>& axes,
                                          int devices, int slices) {
   RETURN_IF_ERROR(CheckAxes(axes));
-  std::vector<int> sizes = NearestSizes(axes, devices, slices);
+  std::vector<int> sizes = NearestSizes(axes, devices, 1);
+  const bool multiply_up =
+      std::ranges::equal(axes, sizes, [](const AxisSize& axis, int size) {
+        return axis.size == -1 || axis.size == size;
+      });
+  if (multiply_up && SizesInOneSlice(sizes, slices)) return sizes;
+  sizes = NearestSizes(axes, devices, slices);
   Strings nearest;
   nearest.reserve(axes.size());
-  bool fits = true;
-  for (size_t i = 0; i < axes.size(); ++i) {
-    fits = fits && (axes[i].size == -1 || axes[i].size == sizes[i]);
+  for (size_t i = 0; i < axes.size(); ++i)
     nearest.push_back(Format("{}={}", axes[i].name, sizes[i]));
-  }
-  if (fits) return sizes;
+  if (multiply_up)
+    return Invalid(
+        "the first axes cross from slice to slice, and their sizes do not "
+        "share out {} slices evenly; try {}",
+        slices, Join(nearest, ","));
   return Invalid(
       "the sizes must multiply to {}, the number of devices{}; try {}", devices,
-      slices > 1 ? Format(", and the first must be a multiple of {}, as it "
-                          "alone crosses the slices",
-                          slices)
-                 : "",
-      Join(nearest, ","));
+      slices > 1 ? Format(" in {} slices", slices) : "", Join(nearest, ","));
 }
 
 }  // namespace tpuresolve::inline v1

@@ -3,6 +3,7 @@
 #ifndef TPURESOLVE_TOPOLOGY_MESH_AXES_H_
 #define TPURESOLVE_TOPOLOGY_MESH_AXES_H_
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,11 @@ namespace tpuresolve::inline v1 {
 
 // "data=-1,model=8"
 absl::StatusOr<std::vector<AxisSize>> ParseAxes(std::string_view text);
+
+// What is left of each size once the first axes have shared out the slices, or
+// nothing if they cannot do so evenly.
+std::optional<std::vector<int>> SizesInOneSlice(std::vector<int> sizes,
+                                                int slices);
 
 // The size of each axis, with -1 filled in. `devices` counts those of all
 // slices. An error names sizes that would work.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "topology/jax_order.h"
+#include "topology/mesh_axes.h"
 #include "topology/mesh_score.h"
 #include "topology/ring.h"
 
@@ -161,10 +162,10 @@ std::vector<int> LayOutSlice(const DeviceGrid& grid, std::vector<int> sizes) {
 
 }  // namespace
 
-std::vector<int> LayOutMesh(const DeviceGrid& grid, std::vector<int> sizes,
-                            int slices) {
-  sizes.front() /= slices;
-  return Nested(Multiples(slices, grid.Devices()), LayOutSlice(grid, sizes));
+std::vector<int> LayOutMesh(const DeviceGrid& grid,
+                            const std::vector<int>& sizes, int slices) {
+  return Nested(Multiples(slices, grid.Devices()),
+                LayOutSlice(grid, *SizesInOneSlice(sizes, slices)));
 }
 
 }  // namespace tpuresolve::inline v1

@@ -10,8 +10,8 @@
 namespace tpuresolve::inline v1 {
 
 // The ids of `slices` grids, in row order. The sizes come from FitAxes().
-std::vector<int> LayOutMesh(const DeviceGrid& grid, std::vector<int> sizes,
-                            int slices);
+std::vector<int> LayOutMesh(const DeviceGrid& grid,
+                            const std::vector<int>& sizes, int slices);
 
 }  // namespace tpuresolve::inline v1
 

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <map>
-#include <set>
+
+#include "topology/all_reduce.h"
 
 namespace tpuresolve::inline v1 {
 
 namespace {
-
-constexpr double kSecondsPerHop = 1e-6;
 
 struct Seat {
   int slice = 0;
@@ -61,7 +59,7 @@ class LinkLoads {
         const int lower_end = first_chip + fabric.IndexOf(up ? at : next);
         Load& load = links_[static_cast<size_t>(lower_end)][axis];
         if (load.last_ring != rings_) load = {load.rings + 1, rings_};
-        most_ = std::max(most_, load.rings);
+        most_[axis] = std::max(most_[axis], load.rings);
         at = next;
         ++hops;
       }
@@ -69,7 +67,8 @@ class LinkLoads {
     return hops;
   }
 
-  int most() const { return most_; }
+  // The rings on the most loaded link of each physical axis.
+  const Extent& most() const { return most_; }
 
  private:
   struct Load {
@@ -80,58 +79,22 @@ class LinkLoads {
   const DeviceGrid& grid_;
   std::vector<std::array<Load, 3>> links_;
   int rings_ = 0;
-  int most_ = 0;
+  Extent most_{};
 };
 
-// A reduce-scatter and then an all-gather: in each, every one of `parties`
-// takes in all of the array but its own part.
-double ExchangeSeconds(double bytes, size_t parties, double bytes_per_second) {
-  return 2 * bytes * (1 - 1 / static_cast<double>(parties)) / bytes_per_second;
-}
-
-// A chip at the edge has one link for each physical axis that the chips spread
-// along, or two where they go around it.
-double SecondsInSlice(const Fabric& fabric, const std::set<Extent>& chips,
-                      double bytes, double link_speed) {
-  int links = 0;
-  for (size_t axis = 0; axis < fabric.shape.size(); ++axis) {
-    const auto [low, high] = std::ranges::minmax(
-        chips, {}, [axis](const Extent& chip) { return chip[axis]; });
-    const int span = high[axis] - low[axis];
-    if (span > 0)
-      links += fabric.Wraps(axis) && 2 * span >= fabric.shape[axis] ? 2 : 1;
-  }
-  int hops = 0;
-  for (const Extent& chip : chips)
-    hops = std::max(hops, fabric.Hops(*chips.begin(), chip));
-  return std::max(ExchangeSeconds(bytes, chips.size(), links * link_speed),
-                  2 * hops * kSecondsPerHop);
-}
-
-std::optional<double> AllReduceSeconds(const DeviceGrid& grid,
-                                       const std::vector<int>& ring,
-                                       double bytes) {
-  const ChipFigures& figures = grid.generation->chip;
-  std::map<int, std::set<Extent>> by_slice;
-  for (const int id : ring)
-    by_slice[grid.SliceIndexOf(id)].insert(grid.ChipOf(id));
-  double seconds = 0;
-  for (const auto& [slice, chips] : by_slice) {
-    if (chips.size() > 1) {
-      if (!figures.ici_link_bytes_per_second) return std::nullopt;
-      seconds =
-          std::max(seconds, SecondsInSlice(grid.fabric, chips, bytes,
-                                           *figures.ici_link_bytes_per_second));
-    }
-    if (by_slice.size() > 1) {
-      if (!figures.dcn_bytes_per_second) return std::nullopt;
-      seconds =
-          std::max(seconds, ExchangeSeconds(bytes, by_slice.size(),
-                                            static_cast<double>(chips.size()) *
-                                                *figures.dcn_bytes_per_second));
-    }
-  }
-  return seconds;
+std::optional<double> SlowestAllReduce(const DeviceGrid& grid,
+                                       const std::vector<int>& sizes,
+                                       size_t axis, const std::vector<int>& ids,
+                                       const Extent& rings_per_link,
+                                       int64_t bytes) {
+  std::optional<double> slowest = 0;
+  ForEachRing(sizes, axis, ids, [&](const std::vector<int>& ring) {
+    if (!slowest) return;
+    const auto seconds = AllReduceSeconds(grid, ring, rings_per_link,
+                                          static_cast<double>(bytes));
+    if (!seconds || *seconds > *slowest) slowest = seconds;
+  });
+  return slowest;
 }
 
 }  // namespace
@@ -172,14 +135,11 @@ MeshAxis MeasureAxis(const DeviceGrid& grid, const std::vector<int>& sizes,
       used[kCoreAxis] = used[kCoreAxis] || from.core != to.core;
     });
     if (steps < measured.size) measured.crosses_slices = true;
-    if (std::optional<double>& slowest = measured.all_reduce_seconds;
-        slowest && bytes) {
-      const auto seconds =
-          AllReduceSeconds(grid, ring, static_cast<double>(*bytes));
-      if (!seconds || *seconds > *slowest) slowest = seconds;
-    }
   });
-  measured.rings_per_link = loads.most();
+  measured.rings_per_link = std::ranges::max(loads.most());
+  if (bytes)
+    measured.all_reduce_seconds =
+        SlowestAllReduce(grid, sizes, axis, ids, loads.most(), *bytes);
   for (size_t i = 0; i < used.size(); ++i) {
     if (used[i]) measured.physical_axes.emplace_back(kNames[i]);
   }

@@ -79,6 +79,8 @@ std::vector<Extent> ShapesOfSize(const Generation& generation, int chips) {
 }
 
 std::array<bool, 3> WrapOf(const Generation& generation, const Extent& shape) {
+  if (generation.pod_is_torus && shape == generation.largest_slice)
+    return {true, true, false};
   std::array<bool, 3> wrap{};
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     wrap[axis] = generation.dimensions == 3

@@ -99,32 +99,91 @@ TEST_CASE(
   CHECK(model.rings_per_link == 1);
 }
 
-TEST_CASE("Only the first axis crosses slices") {
-  const MeshPlan plan = Must(TryPlan("v5e-16", "data=6,model=-1", 3));
-  CHECK(plan.axes[0].crosses_slices);
-  CHECK_FALSE(plan.axes[1].crosses_slices);
-  REQUIRE(plan.device_ids.size() == 48);
-  for (size_t i = 0; i < plan.device_ids.size(); ++i)
-    CHECK(plan.device_ids[i] / 16 == static_cast<int>(i / 16));
+std::vector<bool> CrossingAxes(const char* axes, int slices) {
+  std::vector<bool> crossing;
+  for (const MeshAxis& axis : Must(TryPlan("v5e-16", axes, slices)).axes)
+    crossing.push_back(axis.crosses_slices);
+  return crossing;
 }
 
-TEST_CASE("The bound on an all-reduce follows the links that a ring has") {
-  const auto bounds = [](const char* type, const char* axes, int slices,
-                         int64_t bytes) {
-    return Must(TryPlan(type, axes, slices, bytes)).axes;
-  };
-  const auto near = [](const MeshAxis& axis, double seconds) {
-    return std::abs(axis.all_reduce_seconds.value() / seconds - 1) < 1e-9;
-  };
-  constexpr int64_t kGigabyte = 1'000'000'000;
-  const auto torus = bounds("v5p-128", "a=16,b=4", 1, kGigabyte);
-  CHECK(near(torus[1], 2 * 0.75 / 200));
-  CHECK(near(torus[0], 2 * (15.0 / 16) / 400));
-  CHECK(near(bounds("v5e-4", "a=2,b=2", 1, kGigabyte)[1], 2 * 0.5 / 50));
-  CHECK(near(bounds("v5p-128", "a=16,b=4", 1, 1)[1], 4e-6));
-  CHECK(near(bounds("v6e-4", "a=2,b=4", 2, kGigabyte)[0], 2 * 0.5 / 12.5));
-  CHECK_FALSE(bounds("v4-8", "a=2,b=4", 2, kGigabyte)[0]
-                  .all_reduce_seconds.has_value());
+TEST_CASE("The first axes above size 1 cross the slices") {
+  CHECK(CrossingAxes("data=6,model=-1", 3) == std::vector{true, false});
+  CHECK(CrossingAxes("data=1,stage=1,fsdp=-1,tensor=4,expert=1", 2) ==
+        std::vector{false, false, true, false, false});
+  CHECK(CrossingAxes("data=-1,fsdp=32", 2) == std::vector{false, true});
+  CHECK(CrossingAxes("stage=2,data=4,model=8", 4) ==
+        std::vector{true, true, false});
+}
+
+TEST_CASE("Axes of size 1 change neither the measures nor the picture") {
+  const MeshPlan plain = Must(TryPlan("v6e-64", "fsdp=8,tensor=16", 2, 1000));
+  const MeshPlan padded = Must(
+      TryPlan("v6e-64", "data=1,fsdp=8,context=1,tensor=16,expert=1", 2, 1000));
+  CHECK(padded.device_ids == plain.device_ids);
+  CHECK(padded.axes[3].all_reduce_seconds == plain.axes[1].all_reduce_seconds);
+  CHECK(ToSvg(padded) == ToSvg(plain));
+  CHECK(Cut(ToText(padded), "Of size 1").first ==
+        Cut(ToText(plain), "The devices along").first);
+}
+
+TEST_CASE("Devices of several slices have the runtime's ids") {
+  const MeshPlan plan = Must(TryPlan("v5e-4", "data=3,model=4", 3));
+  CHECK(plan.device_ids == std::vector{100000, 100001, 100003, 100002, 200000,
+                                       200001, 200003, 200002, 300000, 300001,
+                                       300003, 300002});
+  CHECK(FailsWith(TryPlan("v5e-1", "data=-1", 30000), Code::kInvalidArgument,
+                  "limited"));
+}
+
+constexpr int64_t kGigabyte = 1'000'000'000;
+
+std::vector<MeshAxis> TimedAxes(const char* type, const char* axes,
+                                int slices = 1, int64_t bytes = kGigabyte) {
+  return Must(TryPlan(type, axes, slices, bytes)).axes;
+}
+
+bool Takes(const MeshAxis& axis, double seconds) {
+  return std::abs(axis.all_reduce_seconds.value() / seconds - 1) < 1e-9;
+}
+
+TEST_CASE("An all-reduce's time follows the links that a ring has") {
+  const auto torus = TimedAxes("v5p-128", "a=16,b=4");
+  CHECK(Takes(torus[1], 2 * 0.75 / 200));
+  CHECK(Takes(torus[0], 2 * (15.0 / 16) / 400));
+  CHECK(Takes(TimedAxes("v5e-4", "a=2,b=2")[1], 2 * 0.5 / 50));
+  CHECK(Takes(TimedAxes("v5p-128", "a=16,b=4", 1, 1)[1], 4e-6));
+  CHECK(Takes(TimedAxes("v6e-4", "a=2,b=4", 2)[0], 2 * 0.5 / 12.5));
+  CHECK_FALSE(
+      TimedAxes("v4-8", "a=2,b=4", 2)[0].all_reduce_seconds.has_value());
+}
+
+TEST_CASE("Rings that share a link or a chip's network share its speed") {
+  const auto flat = TimedAxes("v6e-64", "data=8,model=8");
+  CHECK(Takes(flat[1], 2 * 0.875 / 200));
+  // Four rings to a link on one physical axis, and two on the other.
+  CHECK(Takes(flat[0], 2 * 0.875 / (25 + 50)));
+  CHECK(Takes(TimedAxes("tpu7x-8", "a=4,b=2")[0], 2 * 0.75 / (50 + 50)));
+  CHECK(Takes(TimedAxes("tpu7x-8", "a=2,b=8", 2)[0], 2 * 0.5 / 6.25));
+}
+
+TEST_CASE("An all-reduce inside a chip takes time, or an unknown time") {
+  CHECK(Takes(TimedAxes("tpu7x-8", "a=4,b=2")[1], 2 * 0.5 / 600));
+  CHECK_FALSE(TimedAxes("v3-8", "a=4,b=2")[1].all_reduce_seconds.has_value());
+}
+
+// Both are from the collectives recipe of AI-Hypercomputer/tpu-recipes.
+TEST_CASE("The estimate is below published timings, and within reach of them") {
+  constexpr int64_t kMatrixBytes = 606'076'928;
+  const double in_slice = 2 * kMatrixBytes * (255.0 / 256) / 235.76e9;
+  const double across = kMatrixBytes / 2.0 / 4.113e9;
+  for (const double ratio :
+       {in_slice / *TimedAxes("v6e-256", "a=256", 1, kMatrixBytes)[0]
+                        .all_reduce_seconds,
+        across / *TimedAxes("v6e-256", "a=2,b=256", 2, kMatrixBytes / 2)[0]
+                      .all_reduce_seconds}) {
+    CHECK(ratio > 1.2);
+    CHECK(ratio < 6);
+  }
 }
 
 TEST_CASE("Sizes that cannot work are refused, with some that can") {
@@ -133,8 +192,10 @@ TEST_CASE("Sizes that cannot work are refused, with some that can") {
                   "data=2,model=8"));
   CHECK(FailsWith(TryPlan("v5e-16", "data=4,model=8"), kInvalid,
                   "data=2,model=8"));
-  CHECK(FailsWith(TryPlan("v5e-16", "data=1,model=32", 2), kInvalid,
-                  "data=2,model=16"));
+  CHECK(FailsWith(TryPlan("v5e-16", "stage=1,data=2,model=24", 3), kInvalid,
+                  "stage=1,data=3,model=16"));
+  CHECK(FailsWith(TryPlan("v5e-16", "stage=1,data=4,model=8"), kInvalid,
+                  "stage=1,data=2,model=8"));
   CHECK(FailsWith(TryPlan("v5e-16", "a=2000000000,b=2000000000"), kInvalid,
                   "a=1,b=16"));
   CHECK(FailsWith(TryPlan("v5e-16", "a=-1,b=-1"), kInvalid, "only one"));

@@ -77,6 +77,8 @@ TEST_CASE("Wrap-around follows the generation") {
   CHECK(Must(DescribeTopology("v4-128")).wrap == Wrap{true, true, true});
   CHECK(Must(DescribeTopology("v6e-128")).wrap == Wrap{false, true, false});
   CHECK(Must(DescribeTopology("v3-512")).wrap == Wrap{false, false, false});
+  CHECK(Must(DescribeTopology("v2-512")).wrap == Wrap{true, true, false});
+  CHECK(Must(DescribeTopology("v3-2048")).bisection_links == 64);
 }
 
 TEST_CASE("A type or shape that does not exist is refused, with what does") {
@@ -86,6 +88,7 @@ TEST_CASE("A type or shape that does not exist is refused, with what does") {
       FailsWith(DescribeTopology("v5p-200"), kInvalid, "v5p-128 and v5p-256"));
   CHECK(FailsWith(DescribeTopology("v9-8"), kInvalid, "such as"));
   CHECK(FailsWith(DescribeTopology("tpu8t-8"), kInvalid, "not known yet"));
+  CHECK(FailsWith(DescribeTopology("v8i-8"), kInvalid, "of 8i"));
   CHECK(FailsWith(DescribeTopology("v4-32", "4x4x4"), kInvalid, "has 64"));
   CHECK(FailsWith(DescribeTopology("v4-128", "2x4x8"), kInvalid,
                   "multiple of 4"));
