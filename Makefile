@@ -22,7 +22,7 @@ export CXX
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .NOTPARALLEL:
-.PHONY: run prerequisites every-package build package test lint quick-lint clang-tidy format \
+.PHONY: run prerequisites every-package build package stubs test lint quick-lint clang-tidy format \
   sanitizer-builds sanitize test-gcs-config test-torchrun test-jvm test-kernel test-prometheus \
   fuzz bench clean
 
@@ -51,6 +51,9 @@ $(VENV)/.ready: tests/requirements.txt
 
 package: $(VENV)/.ready
 	$(BIN)/pip install --quiet --force-reinstall --no-build-isolation -C build-dir=build/python .
+
+stubs: package
+	$(BIN)/python python/tools/write_stubs.py python/tpuresolve
 
 test: build package
 	@scripts/install-packages $(TEST_PACKAGES)

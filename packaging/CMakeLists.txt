@@ -30,12 +30,12 @@ set_target_properties(tpu-info PROPERTIES EXCLUDE_FROM_ALL OFF
 
 # nanobind's CMake functions serve one interpreter, so this follows the recipe in its nb_combined.cpp.
 set(nanobind ${DOWNLOADS}/nanobind/nanobind)
-file(GLOB extension CONFIGURE_DEPENDS ${root}/python/extension/*.cc)
+file(GLOB_RECURSE extension CONFIGURE_DEPENDS ${root}/python/extension/*.cc)
 get_directory_property(headers DIRECTORY ${root} DEFINITION TPURESOLVE_HEADER_DIRS)
 
 function(add_extension tag python)
   add_library(${tag} MODULE ${extension} ${nanobind}/src/nb_combined.cpp)
-  target_include_directories(${tag} PRIVATE ${root}/src)
+  target_include_directories(${tag} PRIVATE ${root}/src ${root}/python/extension)
   target_include_directories(
     ${tag} SYSTEM PRIVATE ${headers} ${nanobind}/include ${nanobind}/ext/robin_map/include
                           ${DOWNLOADS}/conda/python${python}/include/python${python})

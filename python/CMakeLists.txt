@@ -1,9 +1,10 @@
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS extension/*.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS extension/*.cc)
 # A domain of its own keeps it apart from JAX's nanobind.
 nanobind_add_module(_native NB_DOMAIN tpuresolve NB_SUPPRESS_WARNINGS ${sources})
 tpuresolve_configure(_native)
+target_include_directories(_native PRIVATE extension)
 target_link_libraries(_native PRIVATE tpuresolve)
 tpuresolve_export_only(_native PyInit__native)
 

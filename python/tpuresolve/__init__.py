@@ -7,67 +7,39 @@
 Nothing here opens a device, takes libtpu's lock or imports a framework unasked.
 """
 
-from tpuresolve import _native
-from tpuresolve._client import Client
-from tpuresolve._cluster_spec import ClusterSpec
+# Loading the extension makes the module `results`, from the core's lists of fields.
+from tpuresolve import _native, results
 from tpuresolve._errors import InvalidArgumentError, TpuResolveError
-from tpuresolve._resolver import TPUClusterResolver
+from tpuresolve._host.cloud import gcs, list_tpus
+from tpuresolve._host.doctor import Diagnosis, compare, doctor
+from tpuresolve._host.metrics import metric, metric_names, prometheus, query, query_fields
+from tpuresolve._host.report import capture, inspect, is_available, local_chips, resolve
+from tpuresolve._job.explain import explain
+from tpuresolve._job.launch import launch, plan_run, run
+from tpuresolve._job.waiting import PreemptionWatcher, wait
+from tpuresolve._planning.catalogue import chip, topology, types
+from tpuresolve._planning.mesh import arrange_devices, mesh, score_mesh
+from tpuresolve._tensorflow.client import Client
+from tpuresolve._tensorflow.cluster_spec import ClusterSpec
+from tpuresolve._tensorflow.gcs import configure_gcs
+from tpuresolve._tensorflow.hiding import hide_tpu
+from tpuresolve._tensorflow.patch import patch_tensorflow, unpatch_tensorflow
+from tpuresolve._tensorflow.resolver import TPUClusterResolver
+from tpuresolve.results import *  # noqa: F403
 
-# Importing `typing` alone would double the time that this import takes.
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tpuresolve._api import capture, inspect, resolve
-    from tpuresolve._catalogue import TypeTable, types
-    from tpuresolve._compare import Comparison, compare
-    from tpuresolve._doctor import Diagnosis, Explanation, doctor, explain
-    from tpuresolve._export import prometheus, query, query_fields
-    from tpuresolve._gcs import GcsAccess, gcs
-    from tpuresolve._launch import LaunchSettings, RunPlan, launch, plan_run, run
-    from tpuresolve._listing import ListedTpu, TpuList, list_tpus
-    from tpuresolve._local import LocalChips, local_chips
-    from tpuresolve._mesh import MeshPlan, arrange_devices, mesh, score_mesh
-    from tpuresolve._metrics import MetricTable, metric, metric_names
-    from tpuresolve._patch import patch_tensorflow, unpatch_tensorflow
-    from tpuresolve._tensorflow import GcsSetup, configure_gcs, hide_tpu
-    from tpuresolve._topology import Device, Topology, topology
-    from tpuresolve._values import Chip, DeviceUsage, Finding, Holder, HostSummary, Placement, Tpu
-    from tpuresolve._wait import wait
-    from tpuresolve._watcher import Interruption, PreemptionWatcher
-
-__version__: str = _native.VERSION
+__version__: str = _native.version()
 
 __all__ = [
-    "Chip",
     "Client",
     "ClusterSpec",
-    "Comparison",
-    "Device",
-    "DeviceUsage",
     "Diagnosis",
-    "Explanation",
-    "Finding",
-    "GcsAccess",
-    "GcsSetup",
-    "Holder",
-    "HostSummary",
-    "Interruption",
     "InvalidArgumentError",
-    "LaunchSettings",
-    "ListedTpu",
-    "LocalChips",
-    "MeshPlan",
-    "MetricTable",
-    "Placement",
     "PreemptionWatcher",
-    "RunPlan",
     "TPUClusterResolver",
-    "Topology",
-    "Tpu",
-    "TpuList",
     "TpuResolveError",
-    "TypeTable",
     "arrange_devices",
     "capture",
+    "chip",
     "compare",
     "configure_gcs",
     "doctor",
@@ -95,42 +67,4 @@ __all__ = [
     "unpatch_tensorflow",
     "wait",
 ]
-
-
-def is_available() -> bool:
-    """Whether chips are usable here or a remote TPU is named. No network; never raises."""
-    return _native.is_available({})
-
-
-# The rest of __all__ is imported on first use.
-_LAZY_NAMES = {
-    "_api": ("capture", "inspect", "resolve"),
-    "_catalogue": ("TypeTable", "types"),
-    "_compare": ("Comparison", "compare"),
-    "_doctor": ("Diagnosis", "Explanation", "doctor", "explain"),
-    "_export": ("prometheus", "query", "query_fields"),
-    "_gcs": ("GcsAccess", "gcs"),
-    "_launch": ("LaunchSettings", "RunPlan", "launch", "plan_run", "run"),
-    "_listing": ("ListedTpu", "TpuList", "list_tpus"),
-    "_local": ("LocalChips", "local_chips"),
-    "_mesh": ("MeshPlan", "arrange_devices", "mesh", "score_mesh"),
-    "_metrics": ("MetricTable", "metric", "metric_names"),
-    "_patch": ("patch_tensorflow", "unpatch_tensorflow"),
-    "_tensorflow": ("GcsSetup", "configure_gcs", "hide_tpu"),
-    "_topology": ("Device", "Topology", "topology"),
-    "_values": ("Chip", "DeviceUsage", "Finding", "Holder", "HostSummary", "Placement", "Tpu"),
-    "_wait": ("wait",),
-    "_watcher": ("Interruption", "PreemptionWatcher"),
-}
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        for module_name, names in _LAZY_NAMES.items():
-            if name in names:
-                module = __import__(f"tpuresolve.{module_name}", fromlist=[name])
-                return globals().setdefault(name, getattr(module, name))
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return [*__all__, "__version__"]
+__all__ += results.__all__

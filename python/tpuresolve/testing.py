@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from tpuresolve._errors import TpuResolveError
-from tpuresolve._topology import Topology, topology
+from tpuresolve._planning.catalogue import topology
+from tpuresolve.results import Topology
 
 
 @dataclass(frozen=True)

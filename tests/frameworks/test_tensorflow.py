@@ -13,9 +13,11 @@ ORDERS = pytest.mark.parametrize("first", ["tpuresolve", "tensorflow"])
 @ORDERS
 def test_on_a_tpu_vm(make_host, first):
     make_host("v2", env=slice_variables("v2-8")).python(f"""
-        import {first}, tpuresolve
+        import {first}, sys, tpuresolve
         resolver = tpuresolve.TPUClusterResolver()
         import pytest, tensorflow as tf
+        assert "tpuresolve" not in repr(sys.meta_path)
+        assert issubclass(type(resolver), tf.distribute.cluster_resolver.TPUClusterResolver)
         assert isinstance(resolver, tf.distribute.cluster_resolver.ClusterResolver)
         assert type(resolver.cluster_spec()) is tf.train.ClusterSpec
         assert type(resolver.get_tpu_system_metadata()) is tf.tpu.experimental.TPUSystemMetadata

@@ -88,17 +88,18 @@ def test_any_text_is_a_shape_or_a_value_error(text):
     assert outcome
 
 
-def test_the_quick_path_loads_almost_nothing(make_host):
+def test_asking_loads_no_slow_module(make_host):
     loaded = make_host("v2").python("""
-        import sys
+        import importlib.machinery, sys, threading, typing
         before = set(sys.modules)
         import tpuresolve
         assert tpuresolve.is_available()
         assert tpuresolve.TPUClusterResolver().num_accelerators() == {"TPU": 8}
+        assert tpuresolve.resolve(simulate="v2-8").chips[0].present
         assert "libcurl" not in open("/proc/self/maps").read()
         print(*(name for name in set(sys.modules) - before if "tpuresolve" not in name))
     """)
-    assert set(loaded.split()) <= {"__future__", *sys.builtin_module_names}
+    assert set(loaded.split()) <= set(sys.builtin_module_names)
 
 
 def test_is_available_never_raises(make_host):

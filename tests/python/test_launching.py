@@ -48,14 +48,13 @@ def test_run_changes_nothing_until_it_becomes_the_command(make_host):
     host.hold("other-job", host.nodes[:1])
     output = host.python("""
         import os, pytest, tpuresolve
-        from tpuresolve._launch import plan_run
         before = dict(os.environ), os.sched_getaffinity(0)
         mine = {"chips": [3], "ignore": "libtpu-missing"}
         with pytest.raises(tpuresolve.TpuResolveError, match="other-job"):
             tpuresolve.run(["true"])
         with pytest.raises(FileNotFoundError):
             tpuresolve.run(["no-such-program"], **mine)
-        assert "NUMA node 0" in plan_run(**mine)._repr_html_()
+        assert "NUMA node 0" in tpuresolve.plan_run(**mine)._repr_html_()
         assert before == (dict(os.environ), os.sched_getaffinity(0))
         print(os.getpid())
         show = "echo $$ $TPU_VISIBLE_CHIPS; grep -E 'SigIgn|Cpus_allowed_list' /proc/$$/status"

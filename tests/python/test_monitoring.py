@@ -34,9 +34,9 @@ def test_python_gives_what_the_command_prints(make_host, closing):
 def test_reports_are_compared_from_files_or_from_values(make_host):
     host = make_host()
     host.python(f"""
-        import dataclasses, json, pathlib, tpuresolve
+        import json, pathlib, tpuresolve
         first = tpuresolve.doctor(simulate="v4-16").report
-        reports = {{"a": first, "b": dataclasses.replace(first, worker_id=1, num_accelerators=3)}}
+        reports = {{"a": first, "b": first.replace(worker_id=1, num_accelerators=3)}}
         comparison = tpuresolve.compare(reports)
         assert [host.worker_id for host in comparison.hosts] == [0, 1]
         (finding,) = comparison.findings

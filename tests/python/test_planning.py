@@ -75,7 +75,24 @@ def test_a_pod_makes_its_devices_only_when_they_are_read():
     assert peak < 18432 * 16
     assert pod.devices[-1] == tpuresolve.Device(18431, [15, 23, 23], 1, 2303)
     assert pod.devices is pod.devices
-    assert dataclasses.replace(tpuresolve.topology("v4-8"), this_host=0).devices[3].id == 3
+
+
+@pytest.mark.parametrize("shape", ["4x4", (4, 4), [4, 4]])
+def test_a_shape_is_text_or_numbers(shape):
+    assert tpuresolve.topology("v6e", shape) == tpuresolve.topology("v6e-16")
+
+
+def test_every_device_kind_leads_to_its_chip():
+    table = tpuresolve.types()
+    assert list(table) == table.types
+    for row in table.generations:
+        assert {tpuresolve.chip(name) for name in (row.name, *row.device_kinds)} == {row}
+    assert tpuresolve.chip("TPU v5 lite").peak_flops.bf16 == 197e12
+    two_devices = tpuresolve.chip("TPU7x")
+    assert two_devices.hbm_bytes == 2 * two_devices.per_device.hbm_bytes
+    for name in ("NVIDIA H100", ""):
+        with pytest.raises(ValueError, match="v5e"):
+            tpuresolve.chip(name)
 
 
 def test_an_axis_name_stays_text():

@@ -1,4 +1,4 @@
-"""What was written against the first release, or stored by it, keeps working."""
+"""A program that follows the released manual runs, and what releases stored is kept as it is."""
 
 import subprocess
 import sys

@@ -1,6 +1,5 @@
 """Usage: program.py CAPTURES_FOLDER"""
 
-import dataclasses
 import json
 import pickle
 import subprocess
@@ -12,10 +11,9 @@ busy = {"capture_file": f"{sys.argv[1]}/busy-v6e-pod-worker.json"}
 pod = {"simulate": "v4-32", "timeout": 5}
 
 tpu = tpuresolve.resolve(**pod)
-assert dataclasses.is_dataclass(tpu)
 assert (tpu.architecture, tpu.slice.hosts, tpu.launch.rank) == ("tpu_vm", 4, 0)
 assert pickle.loads(pickle.dumps(tpu)) == tpu
-assert dataclasses.replace(tpu, name="x").to_dict()["name"] == "x"
+assert tpu.replace(name="x").to_dict()["name"] == "x"
 assert "v4-32" in str(tpu)
 assert "<svg" in tpu._repr_html_()
 assert tpuresolve.is_available() in (True, False)
@@ -24,7 +22,6 @@ shape = tpuresolve.topology("v6e-8", topology="4x2")
 assert isinstance(shape.devices, list)
 assert shape.devices[7] == tpuresolve.Device(7, [3, 1, 0], 0, 0)
 assert json.loads(json.dumps(shape.to_dict()))["devices"][7]["coords"] == [3, 1, 0]
-assert dataclasses.asdict(shape)["devices"][1]["id"] == 1
 assert pickle.loads(pickle.dumps(shape)) == shape
 assert shape.to_svg().startswith("<svg")
 assert shape.to_proto()

@@ -1,0 +1,149 @@
+// The catalogue of chips and types, and the shape of a slice.
+
+#include "calls/planning.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bridge/descriptions.h"
+#include "report/catalogue_schema.h"
+#include "topology/byte_size.h"
+#include "topology/chip_table.h"
+
+namespace tpuresolve::inline v1 {
+namespace {
+
+// A report may lack a count, but a shape from the catalogue never does. Its
+// counts get a subclass whose attributes are int.
+template <typename Counts>
+struct Known : Counts {};
+
+template <typename Counts>
+void BindKnown(const char* name) {
+  const nb::class_<Known<Counts>> known(
+      ResultsModule(), name, ResultClass<Counts>(), DescriptionOf(name));
+  Counts example;
+  const auto narrow = [&](const char* key, const auto&) {
+    const nb::handle get = ResultClass<Counts>().attr(key).attr("fget");
+    AddAttribute(known, key, "int",
+                 [get](nb::handle self) { return get(self); });
+  };
+  Fields<Counts>::List(example, narrow);
+}
+
+template <typename Owner, typename Counts>
+void MarkKnown(const char* name, Counts Owner::*member) {
+  AddAttribute(
+      ResultClass<Owner>(), name,
+      nb::type_name(nb::type<Known<Counts>>()).c_str(),
+      [member](nb::handle self) {
+        return nb::cast(Known<Counts>{nb::cast<const Owner&>(self).*member});
+      });
+}
+
+std::vector<Device> DevicesOf(const Topology& topology) {
+  std::vector<Device> devices;
+  devices.reserve(*topology.slice.devices);
+  for (int id = 0; id < *topology.slice.devices; ++id)
+    devices.push_back(DeviceAt(topology, id));
+  return devices;
+}
+
+void BindTopology(nb::module_& module) {
+  const auto svg = [](const Topology& topology) { return ToSvg(topology); };
+  ResultClass<Topology>()
+      .def(
+          "neighbors",
+          [](const Topology& topology, int id) {
+            return ValueOf(Neighbors(topology, id));
+          },
+          nb::arg("device_id"),
+          "The ids of the devices on the chips one link from this device's.")
+      .def(
+          "hops",
+          [](const Topology& topology, int from_id, int to_id) {
+            return ValueOf(Hops(topology, from_id, to_id));
+          },
+          nb::arg("from_id"), nb::arg("to_id"),
+          "The links on a shortest path. Two devices of one chip are 0 apart.")
+      .def("to_svg", svg, "A picture of the chips, hosts and links.")
+      .def("_repr_html_", svg)
+      .def(
+          "to_proto",
+          [](const Topology& topology) {
+            const std::string proto = SerializeTopologyProto(topology);
+            return nb::bytes(proto.data(), proto.size());
+          },
+          "A nominal layout for `tf.tpu.experimental.Topology(serialized=)`.");
+  AddAttribute<Topology>("devices", DevicesOf);
+  MarkKnown("host", &Topology::host);
+  MarkKnown("slice", &Topology::slice);
+
+  AddCall(module, "topology", [](Arguments& given) {
+    const SliceRequest request = SliceAsked(given);
+    const bool links = given.Get<bool>("links");
+    Topology topology = given.Run(
+        [&](const Options& options) { return FindTopology(request, options); });
+    if (links) topology.links = ListLinks(topology);
+    return topology;
+  });
+}
+
+void BindCatalogue(nb::module_& module) {
+  IterateOver(ResultClass<TypeTable>(), "types", Annotation<TypeRow>());
+  MarkKnown("slice", &TypeRow::slice);
+  AddAttribute<GenerationRow>("peak_flops", [](const GenerationRow& row) {
+    return row.chip.peak_flops;
+  });
+  AddAttribute<GenerationRow>(
+      "hbm_bytes", [](const GenerationRow& row) { return row.chip.hbm_bytes; });
+
+  AddCall(module, "types", [](Arguments& given) {
+    TypeFilter filter;
+    given.Read("generation", filter.generation);
+    given.Read("chips", filter.chips);
+    filter.min_hbm_bytes = BytesAsked(given, "min_hbm");
+    return ValueOf(ListTypes(filter));
+  });
+  AddCall(module, "chip", [](Arguments& given) {
+    const TypeTable table =
+        ValueOf(ListTypes({.generation = given.Get("name")}));
+    if (!table.filter.generation)
+      RaiseIfError(Invalid("name a chip, such as \"v5e\" or \"TPU v5 lite\""));
+    return table.generations.front();
+  });
+  module.def("generation_name",
+             [](const std::string& spelling) -> std::optional<std::string> {
+               const Generation* generation = GenerationSpelled(spelling);
+               if (generation == nullptr) return std::nullopt;
+               return std::string(generation->name);
+             });
+}
+
+}  // namespace
+
+SliceRequest SliceAsked(Arguments& given) {
+  SliceRequest request;
+  given.Read("accelerator_type", request.type);
+  given.Read("topology", request.shape);
+  given.Read("twisted", request.twisted);
+  given.Read("slices", request.slices);
+  return request;
+}
+
+std::optional<int64_t> BytesAsked(Arguments& given, const char* name) {
+  const auto size = given.Get<std::optional<std::string>>(name);
+  if (!size) return std::nullopt;
+  return ValueOf(ParseByteSize(*size));
+}
+
+void BindPlanning(nb::module_& module) {
+  BindKnown<HostCounts>("KnownHostCounts");
+  BindKnown<SliceCounts>("KnownSliceCounts");
+  BindTopology(module);
+  BindCatalogue(module);
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,17 @@
+#include "calls/calls.h"
+
+NB_MODULE(_native, module) {
+  // Objects that daemon threads still hold at exit are not worth a message.
+  nanobind::set_leak_warnings(false);
+  module.doc() = "The core's calls. The stub is generated: run `make stubs`.";
+  module.def("version", [] { return TPURESOLVE_VERSION; });
+  tpuresolve::BindResultBase();
+  tpuresolve::BindHost(module);
+  tpuresolve::BindMetrics(module);
+  tpuresolve::BindJobs(module);
+  tpuresolve::BindWaiting(module);
+  tpuresolve::BindPlanning(module);
+  tpuresolve::BindMeshes(module);
+  tpuresolve::BindTensorFlow(module);
+  tpuresolve::ExportResults();
+}

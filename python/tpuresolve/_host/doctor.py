@@ -1,0 +1,84 @@
+"""Why a job would not start on this host, or on one host of a slice."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import NoReturn
+
+from tpuresolve import _native
+from tpuresolve._options import Options, Path, Target, Unpack, as_list, for_this_interpreter
+from tpuresolve.results import Comparison, Finding, Tpu
+
+
+class Diagnosis(list[Finding]):
+    """The findings, gravest first. It prints as the screen of `tpu-info doctor`."""
+
+    def __init__(self, report: Tpu) -> None:
+        super().__init__(report.findings)
+        self.report = report
+
+    @property
+    def passed(self) -> bool:
+        """Whether no finding is an error or, with `strict`, a warning."""
+        return bool(self.report.passed)
+
+    def to_dict(self) -> dict[str, object]:
+        """The document that `tpu-info doctor --json` prints."""
+        return self.report.to_dict()
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            "A diagnosis is neither true nor false, since a healthy host has findings too. "
+            "Ask `.passed` whether a job can start, or `len()` how many findings there are."
+        )
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self))
+
+    def __str__(self) -> str:
+        return _native.diagnosis_text(self.report)
+
+    def _repr_html_(self) -> str:
+        return _native.diagnosis_html(self.report)
+
+
+def doctor(
+    tpu: Target = None,
+    *,
+    slice: bool = False,
+    port: int | None = None,
+    ignore: str | Iterable[str] = (),
+    strict: bool = False,
+    **options: Unpack[Options],
+) -> Diagnosis:
+    """Says why a job would not start in this process.
+
+    Args:
+        slice: Also connect to `port` of every worker; by default, the installed JAX's own.
+        ignore: The codes of findings that are to count only as info.
+        strict: Whether a warning makes `passed` false.
+    """
+    report = _native.doctor(
+        tpu=tpu,
+        slice=slice,
+        port=port,
+        ignore=as_list(ignore),
+        strict=strict,
+        **for_this_interpreter(options),
+    )
+    return Diagnosis(report)
+
+
+def compare(
+    reports: Path | Iterable[Path] | Mapping[str, Tpu], *, timeout: float | None = None
+) -> Comparison:
+    """Compares the hosts of a slice.
+
+    Args:
+        reports: Files saved from `tpu-info doctor --json`, or each host's `doctor().report` by
+            any label.
+        timeout: Seconds to wait for a file that is a pipe.
+    """
+    if isinstance(reports, Mapping):
+        return _native.compare(labels=map(str, reports), reports=list(reports.values()))
+    files = [reports] if isinstance(reports, str | os.PathLike) else reports
+    return _native.compare_files(reports=files, timeout=timeout)

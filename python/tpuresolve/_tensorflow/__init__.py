@@ -1,0 +1,1 @@
+"""Stand-ins for the TPU classes of TensorFlow, which work with or without it."""

@@ -1,0 +1,91 @@
+"""The credentials of TensorFlow's `gs://` file system."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tpuresolve import _native
+from tpuresolve._errors import TpuResolveError
+from tpuresolve._log import warn
+from tpuresolve._tensorflow.resolver import TPUClusterResolver
+from tpuresolve.results import GcsSetup
+
+NO_CREDENTIALS = (
+    "No GCS credentials to set: there is no credentials file, so each machine uses its own "
+    "service account. `tpu-info gcs gs://BUCKET` shows what this one may do."
+)
+
+
+def configure_gcs(
+    resolver: TPUClusterResolver | None = None,
+    credentials: str | Mapping[str, Any] | None = None,
+    block_cache: Any = None,
+) -> GcsSetup:
+    """Gives TensorFlow's `gs://` file system credentials, in every process that reads it.
+
+    It replaces `tensorflow_gcs_config.configure_gcs_from_colab_auth()`, and needs that package.
+    Call it before the first `gs://` access and, with remote workers, after connecting to them.
+    TensorFlow sends the credentials to those workers unencrypted.
+
+    Args:
+        resolver: Whose devices to configure; by default, the TPU that is found.
+        credentials: JSON text or a dict; by default, the default credentials.
+        block_cache: A `tensorflow_gcs_config.BlockCacheParams`.
+    """
+    import json
+
+    given = json.dumps(dict(credentials)) if isinstance(credentials, Mapping) else credentials
+    secret, origin = _native.credentials_for_tensorflow(given or "")
+    if not secret and block_cache is None:
+        warn(NO_CREDENTIALS)
+        return GcsSetup([], NO_CREDENTIALS)
+
+    if resolver is None:
+        resolver = TPUClusterResolver(None if _native.is_available() else "local")
+    # The client reads GCS too, if only to list files.
+    devices = list(dict.fromkeys([*resolver.gcs_devices(), _native.local_device_name("CPU", 0)]))
+    for device in devices:
+        _run_gcs_ops(device, secret, block_cache)
+    what = f"the credentials in {origin}" if secret else "the block cache"
+    return GcsSetup(devices, f"Set {what} on {', '.join(devices)}.")
+
+
+def _run_gcs_ops(device: str, secret: str, block_cache: Any) -> None:
+    try:
+        import tensorflow as tf
+        from tensorflow_gcs_config import configure_gcs as add_cache_op
+        from tensorflow_gcs_config import gcs_configure_credentials as add_credentials_op
+    except ImportError as error:
+        raise TpuResolveError(
+            f"configure_gcs() needs tensorflow-gcs-config and its TensorFlow version: {error}. "
+            "That package ends at TensorFlow 2.16. With a later one, put the path of the "
+            "credentials file in GOOGLE_APPLICATION_CREDENTIALS before the first gs:// access.",
+            "FAILED_PRECONDITION",
+        ) from error
+    if not tf.executing_eagerly():
+        raise TpuResolveError(
+            "configure_gcs() must be called eagerly, outside tf.function.", "FAILED_PRECONDITION"
+        )
+
+    def add_ops(json_text: Any) -> None:
+        if secret:
+            add_credentials_op(json_text)
+        add_cache_op(block_cache=block_cache)
+
+    # The ops have no output and are not marked stateful, so an eager call on a local device is
+    # optimized away. As a function's stated targets they do run.
+    whole = tf.compat.v1.wrap_function(add_ops, [tf.TensorSpec([], tf.string)])
+    targets = [op for op in whole.graph.get_operations() if op.type.startswith("GcsConfigure")]
+    try:
+        # The scope waits for a remote op, whose error would otherwise come up later.
+        with tf.experimental.async_scope(), tf.device(device):
+            whole.prune(whole.inputs, targets)(tf.constant(secret))
+    except tf.errors.OpError as error:
+        # The op may quote its input, so neither its text nor the exception is passed on whole.
+        reason = error.message.replace(secret, "(credentials)") if secret else error.message
+    else:
+        return
+    if "unknown device" in reason:
+        reason = "call tf.config.experimental_connect_to_cluster(resolver) first"
+    # TensorFlow puts a stack of its own in front.
+    reason = " ".join(reason.rpartition("\n\n")[2].split())
+    raise TpuResolveError(f"GCS could not be set up on {device}: {reason}", "FAILED_PRECONDITION")
