@@ -21,7 +21,8 @@ enum class Until {
   kReady,  // Local chips: usable and free. Remote: READY, and all answer.
   // These two are about a named TPU if there is one, and else about this VM.
   kPreempted,
-  kStopping,  // Preempted, or told of a shutdown or of maintenance that ends it.
+  kStopping,  // Preempted, or told of a shutdown or of maintenance that ends
+              // it.
 };
 
 // "free", "ready", "preempted" or "stopping", in any case.
@@ -72,8 +73,8 @@ class PreemptionWatcher {
   ~PreemptionWatcher();
 
   bool preempted() const;
-  // Whether the VM is about to end, by preemption, maintenance or a shutdown. Once true
-  // it stays so. A live migration does not count.
+  // Whether the VM is about to end, by preemption, maintenance or a shutdown.
+  // Once true it stays so. A live migration does not count.
   bool stopping() const;
 
   // The oldest notice not yet returned, or nullopt after `patience`. An error

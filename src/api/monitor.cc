@@ -46,7 +46,8 @@ absl::StatusOr<std::vector<MetricTable>> ReadMetrics(
   if (const std::string_view named = Unquote(options.target);
       !named.empty() && Lower(named) != "local")
     return WithCause(Cause::kArgument,
-                     Invalid("Metrics can be read only on a TPU's own hosts. Ask there, and name no TPU."));
+                     Invalid("Metrics can be read only on a TPU's own hosts. "
+                             "Ask there, and name no TPU."));
   std::vector<MetricQuery> queries;
   for (const MetricRequest& request : requests) {
     ASSIGN_OR_RETURN(queries.emplace_back(), ParseMetricRequest(request));

@@ -27,7 +27,8 @@ enum class Cause {
 // As captures spell them.
 inline constexpr auto kCauseNames = std::to_array<std::string_view>(
     {"other", "argument", "refused", "reset", "unresolved", "server_error",
-     "scope", "api_disabled", "missing_parameter", "not_captured", "unknowable"});
+     "scope", "api_disabled", "missing_parameter", "not_captured",
+     "unknowable"});
 
 absl::Status WithCause(Cause cause, absl::Status status);
 Cause CauseOf(const absl::Status& status);

@@ -76,13 +76,18 @@ absl::StatusOr<ScreenRequest> RequestOf(const ScreenFlags& flags, bool json) {
 }
 
 absl::Status RefuseUnusedFlags(const ScreenFlags& flags, const Common& common) {
-  const bool is_fixed = flags.version || flags.list_metrics || flags.list_fields;
+  const bool is_fixed =
+      flags.version || flags.list_metrics || flags.list_fields;
   if (is_fixed && !flags.stream.file.path.empty())
-    return BadUsage("--output is for a look at the TPU. To save this, use `> FILE`.");
-  const bool is_of_this_machine = is_fixed || flags.processes || !flags.metrics.empty();
+    return BadUsage(
+        "--output is for a look at the TPU. To save this, use `> FILE`.");
+  const bool is_of_this_machine =
+      is_fixed || flags.processes || !flags.metrics.empty();
   if (!is_of_this_machine || Lower(Unquote(common.options.target)) == "local")
     return absl::OkStatus();
-  return RefuseTpuFlag(common, "This shows only the machine that it runs on, so run it on the TPU's own hosts.");
+  return RefuseTpuFlag(common,
+                       "This shows only the machine that it runs on, so run it "
+                       "on the TPU's own hosts.");
 }
 
 Outcome RunFirstScreen(const ScreenFlags& flags, const Common& common) {

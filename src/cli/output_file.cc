@@ -64,19 +64,22 @@ std::string ReadPart(const Descriptor& file, off_t offset, size_t size) {
 
 absl::Status AppendToFile(const OutputFile& output, std::string_view text) {
   const Descriptor file(open(output.path.c_str(),
-                             O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, DEFFILEMODE));
+                             O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC,
+                             DEFFILEMODE));
   if (!file.valid()) return Unwritable(output.path);
   const off_t size = lseek(file.get(), 0, SEEK_END);
   if (size <= 0) return WriteAll(file.get(), text);
   if (output.mode == OutputFile::Mode::kAppendUnderHeader && !text.empty()) {
     constexpr size_t kRoomForBomAndCrLf = 5;
     const auto [header, rows] = Cut(text, "\n");
-    const std::string start = ReadPart(file, 0, header.size() + kRoomForBomAndCrLf);
+    const std::string start =
+        ReadPart(file, 0, header.size() + kRoomForBomAndCrLf);
     if (Trim(Cut(start, "\n").first) != header)
-      return Error(Code::kFailedPrecondition,
-                   "{} does not start with the header \"{}\", so these rows are "
-                   "not added to it. Name another file, or ask for its columns.",
-                   output.path, Excerpt(header));
+      return Error(
+          Code::kFailedPrecondition,
+          "{} does not start with the header \"{}\", so these rows are "
+          "not added to it. Name another file, or ask for its columns.",
+          output.path, Excerpt(header));
     text = rows;
   }
   // A writer that was killed may have left half a line.

@@ -35,7 +35,8 @@ absl::StatusOr<StreamFrame> Screen::Draw(
   const bool is_first = !resolved_;
   absl::StatusOr<Snapshot> snapshot = Look();
   // A remote TPU may stop and come back, which must not end the stream. A
-  // replaced file keeps its last time instead, by which a reader sees it go stale.
+  // replaced file keeps its last time instead, by which a reader sees it go
+  // stale.
   const bool replaces =
       request_.to_file && request_.FileMode() == OutputFile::Mode::kReplace;
   if (!snapshot.ok() && !is_first && !replaces)

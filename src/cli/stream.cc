@@ -145,9 +145,11 @@ std::string WithCaption(const StreamFrame& frame) {
 absl::Status Deliver(const StreamOptions& options, const StreamFrame& frame,
                      bool is_first) {
   const std::string text = options.for_people ? WithCaption(frame) : frame.text;
-  const bool follows = !is_first && (options.file.path.empty() ||
-                                     options.file.mode != OutputFile::Mode::kReplace);
-  return WriteOutput(options.file, (options.for_people && follows ? "\n" : "") + text);
+  const bool follows =
+      !is_first && (options.file.path.empty() ||
+                    options.file.mode != OutputFile::Mode::kReplace);
+  return WriteOutput(options.file,
+                     (options.for_people && follows ? "\n" : "") + text);
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ absl::StatusOr<Findings> WaitWithProgress(WaitFlags flags, Options options) {
   constexpr Seconds kDefaultLimit(600);
   WaitOptions& wait = flags.wait;
   wait.limit = std::exchange(options.timeout, std::nullopt);
-  if (!wait.limit && (flags.until == Until::kFree || flags.until == Until::kReady))
+  if (!wait.limit &&
+      (flags.until == Until::kFree || flags.until == Until::kReady))
     wait.limit = kDefaultLimit;
   ProgressLine line;
   wait.progress = [&, start = MonotonicNow()](const std::string& obstacle) {
@@ -42,7 +43,8 @@ std::string TellOutcome(const WaitFlags& flags, const Findings& notes,
   if (target.kind == Target::Kind::kName)
     return Format("{} {}.", target.name,
                   preempted ? "was preempted" : "is stopping, or has stopped");
-  return preempted ? "This VM is being preempted." : "This VM is about to stop.";
+  return preempted ? "This VM is being preempted."
+                   : "This VM is about to stop.";
 }
 
 Outcome RunWait(const WaitFlags& flags, const Common& common) {

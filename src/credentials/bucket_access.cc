@@ -154,7 +154,8 @@ std::string IamMember(const GcsAccess& access) {
 
 std::string GrantLine(const GcsAccess& access, std::string_view role) {
   return Format(
-      "gcloud storage buckets add-iam-policy-binding gs://{} --member={} --role={}",
+      "gcloud storage buckets add-iam-policy-binding gs://{} --member={} "
+      "--role={}",
       *access.bucket, IamMember(access), role);
 }
 
@@ -177,12 +178,14 @@ void ApplyPermissions(const Strings& held, GcsAccess& access) {
   }
   if (access.write != true || std::ranges::count(held, kBucketPermission) > 0)
     return;
-  const std::string grant = GrantLine(access, "roles/storage.legacyBucketReader");
+  const std::string grant =
+      GrantLine(access, "roles/storage.legacyBucketReader");
   access.findings.push_back(MakeFinding(
       "gcs-bucket-metadata",
       Format("Checkpoints saved with Orbax also need {}, which {} lacks. If "
              "you use Orbax, run `{}`.",
-             kBucketPermission, access.identity.value_or("this account"), grant),
+             kBucketPermission, access.identity.value_or("this account"),
+             grant),
       {grant}));
 }
 

@@ -189,7 +189,7 @@ absl::StatusOr<Credentials> ParseCredentials(std::string_view json) {
                      .identity = IdentityIn(file),
                      .quota_project = TextAt(file, "quota_project_id"),
                      .universe = std::move(universe),
-.type = std::move(type),
+                     .type = std::move(type),
                      .project = TextAt(file, "project_id"),
                      .json = Dump(file)};
 }

@@ -14,9 +14,9 @@ std::string ActiveConfiguration(System& system) {
   std::string name = system.PrivateEnv("CLOUDSDK_ACTIVE_CONFIG_NAME");
   if (name.empty()) name = system.ReadText(folder + "/active_config");
   if (name.empty()) name = "default";
-  return IsWord(name, "-")
-             ? system.ReadText(Format("{}/configurations/config_{}", folder, name))
-             : "";
+  return IsWord(name, "-") ? system.ReadText(Format(
+                                 "{}/configurations/config_{}", folder, name))
+                           : "";
 }
 
 }  // namespace
@@ -39,12 +39,14 @@ std::string ParseGcloudProperty(std::string_view text, std::string_view section,
   return "";
 }
 
-Hint GcloudPlace(System& system, std::string_view section, std::string_view key) {
+Hint GcloudPlace(System& system, std::string_view section,
+                 std::string_view key) {
   const std::string source = Format("gcloud's setting {}/{}", section, key);
   const auto value = system.Privately(
       source, [&](System& unseen) -> absl::StatusOr<std::string> {
-        return Admit(Form::kName, ParseGcloudProperty(ActiveConfiguration(unseen),
-                                                      section, key));
+        return Admit(
+            Form::kName,
+            ParseGcloudProperty(ActiveConfiguration(unseen), section, key));
       });
   return {value.value_or(""), source};
 }

@@ -18,7 +18,8 @@ std::string ParseGcloudProperty(std::string_view text, std::string_view section,
                                 std::string_view key);
 
 // A project or a zone from the active configuration. A capture gets only that.
-Hint GcloudPlace(System& system, std::string_view section, std::string_view key);
+Hint GcloudPlace(System& system, std::string_view section,
+                 std::string_view key);
 
 }  // namespace tpuresolve::inline v1
 

@@ -68,7 +68,8 @@ Cause CauseOfRefusal(const Json& error, const absl::Status& refusal) {
 std::string InUniverse(std::string url, const std::string& universe) {
   const auto parsed = ParseUrl(url);
   const std::string usual = Format(".{}", kGoogleUniverse);
-  if (parsed.ok() && parsed->address.host.ends_with(usual) && Contains(url, usual))
+  if (parsed.ok() && parsed->address.host.ends_with(usual) &&
+      Contains(url, usual))
     url.replace(url.find(usual), usual.size(), "." + universe);
   return url;
 }
@@ -108,7 +109,8 @@ absl::StatusOr<std::vector<HttpRequest>> Authorize(
   return requests;
 }
 
-absl::StatusOr<std::string> BodyOfReply(const std::string& service, const HttpRequest& request,
+absl::StatusOr<std::string> BodyOfReply(const std::string& service,
+                                        const HttpRequest& request,
                                         absl::StatusOr<HttpResponse>&& reply) {
   if (reply.ok() && reply->status == 200) return std::move(reply->body);
   const auto url = ParseUrl(request.url);
@@ -146,7 +148,8 @@ std::vector<absl::StatusOr<std::string>> SendWave(
   std::vector<absl::StatusOr<std::string>> bodies;
   bodies.reserve(requests.size());
   for (size_t i = 0; i < requests.size(); ++i)
-    bodies.push_back(BodyOfReply(requests[i].service, sent[i], std::move(replies[i])));
+    bodies.push_back(
+        BodyOfReply(requests[i].service, sent[i], std::move(replies[i])));
   return bodies;
 }
 

@@ -12,8 +12,9 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 absl::StatusOr<Hint> PlaceOfVm(const Session& session, std::string_view path) {
-  ASSIGN_OR_RETURN(const std::string value,
-                   ReadMetadata(session.system, path, MetadataTimeout(session)));
+  ASSIGN_OR_RETURN(
+      const std::string value,
+      ReadMetadata(session.system, path, MetadataTimeout(session)));
   return Hint{value, Format("metadata {}", Basename(path))};
 }
 
@@ -30,7 +31,8 @@ Hint ProjectOfKeyFile(const Session& session) {
 }  // namespace
 
 absl::StatusOr<Hint> OwnZone(const Session& session) {
-  if (Hint stated = HintFromVariables(session.system, {"CLOUDSDK_COMPUTE_ZONE"}))
+  if (Hint stated =
+          HintFromVariables(session.system, {"CLOUDSDK_COMPUTE_ZONE"}))
     return stated;
   if (Hint configured = GcloudPlace(session.system, "compute", "zone"))
     return configured;

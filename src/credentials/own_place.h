@@ -8,7 +8,8 @@
 
 namespace tpuresolve::inline v1 {
 
-// From gcloud's variables, its active configuration, the metadata server or, for the project, a key file.
+// From gcloud's variables, its active configuration, the metadata server or,
+// for the project, a key file.
 absl::StatusOr<Hint> OwnZone(const Session& session);
 absl::StatusOr<Hint> OwnProject(const Session& session);
 

@@ -172,7 +172,8 @@ class Exchange {
                {"assertion", assertion}});
   }
 
-  // Other universes have no token server, and take the signed claims as they are.
+  // Other universes have no token server, and take the signed claims as they
+  // are.
   absl::StatusOr<AccessToken> SignOwnToken(const Json& file) {
     ASSIGN_OR_RETURN(std::string token,
                      SignJwt(file, {{"sub", TextAt(file, "client_email")}}));

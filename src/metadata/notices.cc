@@ -25,7 +25,8 @@ std::optional<Interruption> ParseNotice(NoticeKey key, std::string_view value) {
   const std::string word = Upper(Unquote(value));
   if (key == NoticeKey::kPreempted && word == "TRUE")
     return Interruption{Kind::kPreempted, word, true};
-  if (key == NoticeKey::kStopState && (word == "PENDING_STOP" || word == "STOPPING"))
+  if (key == NoticeKey::kStopState &&
+      (word == "PENDING_STOP" || word == "STOPPING"))
     return Interruption{Kind::kMaintenance, word, true};
   if (key == NoticeKey::kMaintenance && IsWord(word, "_") && word != "NONE")
     return Interruption{Kind::kMaintenance, Excerpt(word),

@@ -115,8 +115,7 @@ void NoticePolls::Poll(System& system, NoticeKey key) {
                      kPollSeconds, PercentEncode(etag));
     const Seconds asked_at = system.Now();
     const auto reply = AskMetadata(
-        system,
-        MetadataRequest(system, Format("{}{}", NoticePath(key), query)),
+        system, MetadataRequest(system, Format("{}{}", NoticePath(key), query)),
         etag.empty() ? kMetadataTimeout : Seconds(kPollSeconds) + kPollSlack);
     ever_answered |=
         reply.ok() || CauseOf(reply.status()) == Cause::kServerError;
@@ -167,7 +166,8 @@ void NoticePolls::AwaitFirstReplies() const {
   constexpr Seconds kPatience(1);
   if (awaited_) return;
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, kPatience, [&] { return unanswered_ == 0 || ended_; });
+  changed_.wait_for(lock, kPatience,
+                    [&] { return unanswered_ == 0 || ended_; });
   awaited_ = true;
 }
 

@@ -56,7 +56,8 @@ class NoticePolls {
   size_t unanswered_ = kNoticeKeys.size();  // Polls that have had no reply.
   mutable std::atomic<bool> awaited_ = false;
   std::deque<Interruption> notices_;
-  absl::Status health_ = absl::UnavailableError("the metadata server has not answered yet");
+  absl::Status health_ =
+      absl::UnavailableError("the metadata server has not answered yet");
   absl::Status hopeless_;  // Why no notice is to be expected.
   std::vector<std::unique_ptr<System>> systems_;
   std::vector<std::thread> threads_;

@@ -41,11 +41,10 @@ absl::StatusOr<WaitState> LookAtUsers(const Session& session,
   LookAtHolders(session, host);
   if (const auto obstacles = FindObstacles(host.local, *host.occupancy);
       !obstacles.empty()) {
-    return WaitState{
-        Describe(obstacles.front()) +
-        (obstacles.size() > 1
-             ? Format(" {} more are in the way.", obstacles.size() - 1)
-             : "")};
+    return WaitState{Describe(obstacles.front()) +
+                     (obstacles.size() > 1 ? Format(" {} more are in the way.",
+                                                    obstacles.size() - 1)
+                                           : "")};
   }
   if (!MayBeHeldUnseen(host)) return WaitState{};
   if (Ignores(wait, "holders-hidden"))
@@ -82,18 +81,23 @@ absl::StatusOr<std::string> ObstacleAmongWorkers(const Session& session,
   // TensorFlow's remote workers have answered already.
   const bool were_asked = host.remote && !host.remote->workers.empty();
   const bool alone = host.IsLocal() && host.launch.world_size == 1;
-  if (host.architecture != Architecture::kTpuVm || were_asked || alone) return "";
-  if (host.JobHosts().empty() && HasFinding(host.findings, "metadata-unavailable"))
-    return "The workers are not known, since the metadata server has not named them.";
+  if (host.architecture != Architecture::kTpuVm || were_asked || alone)
+    return "";
+  if (host.JobHosts().empty() &&
+      HasFinding(host.findings, "metadata-unavailable"))
+    return "The workers are not known, since the metadata server has not named "
+           "them.";
   ASSIGN_OR_RETURN(Findings findings,
                    CheckWorkers({host, session}, kCoordinatorPort));
   DropIgnored(wait, findings);
   Strings obstacles;
   for (const Finding& finding : findings) {
     if (IsLasting(finding, host)) return Hopeless(finding.message);
-    if (finding.severity != Severity::kInfo) obstacles.push_back(finding.message);
+    if (finding.severity != Severity::kInfo)
+      obstacles.push_back(finding.message);
   }
-  if (host.platform == Platform::kGke && HasFinding(findings, "worker-unresolvable"))
+  if (host.platform == Platform::kGke &&
+      HasFinding(findings, "worker-unresolvable"))
     obstacles.emplace_back(
         "A pod gets its name from a headless Service. While it is in an init "
         "container or not ready, that takes publishNotReadyAddresses: true.");
@@ -118,7 +122,8 @@ absl::StatusOr<WaitState> LookAtFreedom(const Session& session,
 }
 
 absl::StatusOr<WaitState> LookAtReadiness(Session& session,
-                                          const WaitOptions& wait, Seconds waited) {
+                                          const WaitOptions& wait,
+                                          Seconds waited) {
   absl::StatusOr<Host> host = ResolveHost(session);
   if (!host.ok()) return AfterFailure(host.status());
   KeepPlace(*host, session.options);
@@ -139,7 +144,8 @@ absl::StatusOr<WaitState> LookAtReadiness(Session& session,
   if (HasError(host->findings)) {
     state.obstacle = host->findings.front().message;
   } else if (wait.slice) {
-    ASSIGN_OR_RETURN(state.obstacle, ObstacleAmongWorkers(session, wait, *host));
+    ASSIGN_OR_RETURN(state.obstacle,
+                     ObstacleAmongWorkers(session, wait, *host));
   }
   if (state.obstacle.empty() && host->IsLocal()) {
     ASSIGN_OR_RETURN(state, LookAtUsers(session, wait, *std::move(host)));

@@ -13,7 +13,8 @@ absl::StatusOr<WaitState> LookAtFreedom(const Session& session,
 
 // `waited` is the time so far. The session learns where a named TPU is.
 absl::StatusOr<WaitState> LookAtReadiness(Session& session,
-                                          const WaitOptions& wait, Seconds waited);
+                                          const WaitOptions& wait,
+                                          Seconds waited);
 
 }  // namespace tpuresolve::inline v1
 

@@ -30,7 +30,8 @@ inline absl::Status Hopeless(std::string_view reason) {
 inline absl::StatusOr<WaitState> AfterFailure(const absl::Status& failure) {
   if (absl::IsUnavailable(failure) || absl::IsDeadlineExceeded(failure) ||
       absl::IsResourceExhausted(failure) || absl::IsInternal(failure))
-    return WaitState{.obstacle = Message(failure), .look_again_after = kRemotePause};
+    return WaitState{.obstacle = Message(failure),
+                     .look_again_after = kRemotePause};
   return failure;
 }
 

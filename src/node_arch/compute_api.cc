@@ -39,7 +39,8 @@ Filter KeepingItems(const char* list, Keep keep) {
 Json KeepPolicyFacts(const Json& policy) {
   constexpr auto kPolicyKeys = std::to_array<std::string_view>(
       {"acceleratorTopology", "acceleratorTopologyMode"});
-  return {{"workloadPolicy", Select(Member(policy, "workloadPolicy"), kPolicyKeys)}};
+  return {{"workloadPolicy",
+           Select(Member(policy, "workloadPolicy"), kPolicyKeys)}};
 }
 
 void ReadPolicyFacts(const Json& policy, InstanceGroup& group) {

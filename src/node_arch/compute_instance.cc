@@ -147,7 +147,8 @@ ComputeInstance ReadInstanceFacts(const Json& described) {
         instance.address = Excerpt(TextAt(card, key));
     }
     for (const Json& access : Member(card, "accessConfigs")) {
-      if (instance.external_address.empty() && IsIpAddress(TextAt(access, "natIP")))
+      if (instance.external_address.empty() &&
+          IsIpAddress(TextAt(access, "natIP")))
         instance.external_address = TextAt(access, "natIP");
     }
   }
@@ -165,7 +166,8 @@ Json KeepInstanceFacts(const Json& described) {
   kept["status"] = instance.status;
   kept["scheduling"]["preemptible"] = instance.spot;
   kept["networkInterfaces"][0]["networkIP"] = instance.address;
-  kept["networkInterfaces"][0]["accessConfigs"][0]["natIP"] = instance.external_address;
+  kept["networkInterfaces"][0]["accessConfigs"][0]["natIP"] =
+      instance.external_address;
   kept["resourceStatus"]["upcomingMaintenance"] =
       Select(MaintenanceOf(described), kWindowKeys);
   const auto keep_item = [&](const char* key, const std::string& value) {
@@ -197,7 +199,8 @@ Json KeepGroupFacts(const Json& described) {
                                        "targetSize", "creationTimestamp"});
   Json kept = Select(described, kGroupKeys);
   for (const std::string& state : LinkStatesOf(described))
-    kept["status"]["appliedAcceleratorTopologies"].push_back({{"state", state}});
+    kept["status"]["appliedAcceleratorTopologies"].push_back(
+        {{"state", state}});
   return kept;
 }
 

@@ -43,7 +43,7 @@ struct InstanceGroup {
   std::optional<ResourcePath> instance_template;
   Strings link_states;  // Of the topologies that join its hosts' chips.
 
-  std::string topology;   // The policy's.
+  std::string topology;           // The policy's.
   bool linked_on_demand = false;  // The policy leaves the chips unconnected.
   ComputeInstance model;  // The template's, for a group with no host yet.
   std::vector<ComputeInstance> hosts;

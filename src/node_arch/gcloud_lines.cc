@@ -37,12 +37,13 @@ std::string RunOnInstances(const Node& node, const std::string& command) {
   return ForEachAtOnce(
       "host", places,
       Format("gcloud compute ssh \"${{host#*/}}\" --zone \"${{host%/*}}\" "
-             "--project {} --command {} >\"$logs/${{host#*/}}.log\" 2>&1 </dev/null",
+             "--project {} --command {} >\"$logs/${{host#*/}}.log\" 2>&1 "
+             "</dev/null",
              node.path.project, ShellQuote(command)));
 }
 
-// Not `queued-resources ssh`: it starts only 64 workers at a time, and gives the
-// workers of all slices the same log files.
+// Not `queued-resources ssh`: it starts only 64 workers at a time, and gives
+// the workers of all slices the same log files.
 std::string RunOnNodes(const Node& node, const std::string& command) {
   const auto flags = [&](std::string_view folder) {
     return Format("--worker=all --output-directory=\"{}\" --command {}", folder,
@@ -50,10 +51,10 @@ std::string RunOnNodes(const Node& node, const std::string& command) {
   };
   if (node.num_slices == 1)
     return Gcloud("tpus tpu-vm ssh", node.NodePath(0)) + " " + flags("$logs");
-  return ForEachAtOnce(
-      "node", node.node_names,
-      Format("mkdir \"$logs/$node\" && gcloud compute tpus tpu-vm ssh \"$node\" {} {}",
-             PlaceFlags(node.path), flags("$logs/$node")));
+  return ForEachAtOnce("node", node.node_names,
+                       Format("mkdir \"$logs/$node\" && gcloud compute tpus "
+                              "tpu-vm ssh \"$node\" {} {}",
+                              PlaceFlags(node.path), flags("$logs/$node")));
 }
 
 Fix HowToBringUpInstances(const Node& node) {
@@ -85,9 +86,10 @@ Fix HowToBringUpNode(const Node& node) {
                    node.path),
             "Google is still changing its state. That shows how far it is."};
   if (is_request)
-    return {Gcloud("tpus queued-resources delete", node.path) + " --force",
-            "It cannot run again. This deletes the request, with any nodes that "
-            "it has and their boot disks. Then create it again."};
+    return {
+        Gcloud("tpus queued-resources delete", node.path) + " --force",
+        "It cannot run again. This deletes the request, with any nodes that "
+        "it has and their boot disks. Then create it again."};
   return {Gcloud(Format("{} delete", of_nodes), node.path),
           "It cannot run again. This deletes the TPU and its boot disks. Then "
           "create it again."};
@@ -104,12 +106,18 @@ std::optional<std::string> SshLine(const Node& node) {
   return std::nullopt;
 }
 
-Strings SshWords(const Node& node, const Node::Worker& worker, bool through_iap) {
+Strings SshWords(const Node& node, const Node::Worker& worker,
+                 bool through_iap) {
   const ResourcePath path =
       worker.instance.value_or(node.NodePath(node.slice_id));
   Strings words = {"gcloud", "compute", "ssh", path.name};
   if (worker.number) {
-    words = {"gcloud", "compute", "tpus", "tpu-vm", "ssh", path.name,
+    words = {"gcloud",
+             "compute",
+             "tpus",
+             "tpu-vm",
+             "ssh",
+             path.name,
              Format("--worker={}", *worker.number)};
     // Only that release track has the flag for nodes.
     if (through_iap) words.emplace(words.begin() + 1, "alpha");

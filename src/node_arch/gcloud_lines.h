@@ -12,13 +12,15 @@
 namespace tpuresolve::inline v1 {
 
 // Starts tpu-info over ssh, where no profile puts pip's folder on the path.
-inline constexpr const char* kTpuInfoOverSsh = "PATH=$PATH:~/.local/bin tpu-info";
+inline constexpr const char* kTpuInfoOverSsh =
+    "PATH=$PATH:~/.local/bin tpu-info";
 
 // Unset for a TPU Node, which has no login, and for a group with no host.
 std::optional<std::string> SshLine(const Node& node);
 
 // The words of a gcloud command that logs in to one worker.
-Strings SshWords(const Node& node, const Node::Worker& worker, bool through_iap);
+Strings SshWords(const Node& node, const Node::Worker& worker,
+                 bool through_iap);
 
 // Runs the shell line `command` on every host at once, and keeps the output of
 // each in a file under a new folder, whose name it leaves in $logs.

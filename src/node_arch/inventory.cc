@@ -192,7 +192,7 @@ class Inventory {
     return AggregatedList(
         kInstanceGroups,
         "name,targetSize,creationTimestamp,instanceTemplate,resourcePolicies,"
-"status/appliedAcceleratorTopologies/state",
+        "status/appliedAcceleratorTopologies/state",
         &Inventory::TakeGroup);
   }
 

@@ -40,9 +40,10 @@ absl::StatusOr<std::string> SearchAllZones(const Session& session,
                  "one with --zone.",
                  Describe(target), target.project,
                  JoinSome({places.begin(), places.end()}));
-  const auto gap = std::ranges::find_if(inventory.gaps, [&](const InventoryGap& each) {
-    return !inventory.answered || !each.HidesNothing();
-  });
+  const auto gap =
+      std::ranges::find_if(inventory.gaps, [&](const InventoryGap& each) {
+        return !inventory.answered || !each.HidesNothing();
+      });
   if (gap == inventory.gaps.end()) return "";
   return Error(gap->why.code(),
                "{} was not found in project {}, but not all of it could be "
@@ -54,9 +55,10 @@ absl::StatusOr<std::string> SearchAllZones(const Session& session,
 // A capture gets only the outcome, and nothing of the project's other TPUs.
 absl::StatusOr<std::string> SeekZone(const Session& session,
                                      const Target& target) {
-  return session.system.Privately("zone of " + target.name, [&](System& system) {
-    return SearchAllZones({system, session.options}, target);
-  });
+  return session.system.Privately(
+      "zone of " + target.name, [&](System& system) {
+        return SearchAllZones({system, session.options}, target);
+      });
 }
 
 absl::Status LocateProject(const Session& session, Target& target,
@@ -65,11 +67,12 @@ absl::Status LocateProject(const Session& session, Target& target,
       target.project.empty() ? OwnProject(session)
                              : Hint{target.project, target.source};
   if (!project.ok())
-    return Error(absl::IsNotFound(project.status()) ? Code::kUnavailable
-                                                    : project.status().code(),
-                 "{} is a TPU's name, and its project is not known: {}. Give it "
-                 "with --project, or run `gcloud config set project PROJECT`.",
-                 Describe(target), Message(project.status()));
+    return Error(
+        absl::IsNotFound(project.status()) ? Code::kUnavailable
+                                           : project.status().code(),
+        "{} is a TPU's name, and its project is not known: {}. Give it "
+        "with --project, or run `gcloud config set project PROJECT`.",
+        Describe(target), Message(project.status()));
   ASSIGN_OR_RETURN(target.project, ParsePlace(*project, "project"));
   sources["project"] = project->source;
   return absl::OkStatus();
@@ -109,7 +112,8 @@ absl::StatusOr<FoundTpu> FindNamedTpu(
   if (!missed || zone_stated || sources["zone"] == kZoneSearchSource)
     return found;
   const absl::StatusOr<std::string> zone = SeekZone(session, target);
-  // Of two errors, an ambiguous name or a gap in the search says more than a miss.
+  // Of two errors, an ambiguous name or a gap in the search says more than a
+  // miss.
   if (absl::IsFailedPrecondition(zone.status()) ||
       (!zone.ok() && absl::IsNotFound(found.status())))
     return zone.status();

@@ -136,7 +136,7 @@ bool Node::IsRecoverable(Seconds unix_time, const Strings& fatal) const {
   return state != "PREEMPTED" && state != "TERMINATED" &&
          std::ranges::none_of(symptoms, [&](const Symptom& symptom) {
            return std::ranges::count(fatal, symptom.type) > 0 &&
-symptom.unix_time && unix_time - *symptom.unix_time < kRecent;
+                  symptom.unix_time && unix_time - *symptom.unix_time < kRecent;
          });
 }
 
@@ -185,7 +185,8 @@ std::string KeepNodeFacts(std::string_view json) {
   Json kept = Select(node, kNodeKeys);
   if (node.contains("serviceAccount"))
     kept["serviceAccount"] = ServiceAccountOf(node);
-  if (const size_t networks = Member(node, "networkConfigs").size(); networks > 1)
+  if (const size_t networks = Member(node, "networkConfigs").size();
+      networks > 1)
     kept["networkConfigs"] = Json::array_t(networks, Json::object());
   if (kept.contains("networkEndpoints")) {
     for (Json& endpoint : kept["networkEndpoints"])

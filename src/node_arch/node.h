@@ -71,9 +71,7 @@ struct Node {
   absl::Status shape_unread;
 
   bool IsUp() const { return state == "READY" || state == "RUNNING"; }
-  bool IsReady() const {
-    return IsUp() && !IsUnhealthy() && !workers.empty();
-  }
+  bool IsReady() const { return IsUp() && !IsUnhealthy() && !workers.empty(); }
   Strings Endpoints() const;  // "host:port"
   // It has ended, or is on its way to that.
   bool IsGoingDown() const;

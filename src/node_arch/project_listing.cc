@@ -58,7 +58,8 @@ absl::StatusOr<std::string> ProjectToList(const Session& session) {
   if (own.ok()) return ParsePlace(*own, "project");
   return Error(
       absl::IsNotFound(own.status()) ? Code::kUnavailable : own.status().code(),
-      "The project to list is not known: {}. Give it with --project, or run `gcloud config set project PROJECT`.",
+      "The project to list is not known: {}. Give it with --project, or run "
+      "`gcloud config set project PROJECT`.",
       Message(own.status()));
 }
 
@@ -142,7 +143,8 @@ absl::StatusOr<TpuList> ListProject(const Session& session,
        [&](const Node& node) { list.tpus.push_back(AsRow(node, now)); },
        listing.progress});
   list.findings = GapFindings(inventory.gaps, project);
-  list.complete = std::ranges::all_of(inventory.gaps, &InventoryGap::HidesNothing);
+  list.complete =
+      std::ranges::all_of(inventory.gaps, &InventoryGap::HidesNothing);
   if (!inventory.answered) return NothingListed(inventory.gaps, project);
   std::ranges::sort(list.tpus, {}, [](const ListedTpu& tpu) {
     return std::tie(tpu.name, tpu.zone, tpu.kind);

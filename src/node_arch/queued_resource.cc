@@ -61,7 +61,8 @@ std::string KeepQueuedFacts(std::string_view json) {
   constexpr auto kSpecKeys =
       std::to_array<std::string_view>({"multisliceParams", "nodeId"});
   constexpr auto kTypeKeys =
-      std::to_array<std::string_view>({"acceleratorConfig", "acceleratorType", "runtimeVersion", "schedulingConfig"});
+      std::to_array<std::string_view>({"acceleratorConfig", "acceleratorType",
+                                       "runtimeVersion", "schedulingConfig"});
   const Json queued = ParseJsonObject(json).value_or(Json());
   Json kept;
   for (const char* key : {"state", "stateInitiator"})

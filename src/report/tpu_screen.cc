@@ -142,7 +142,8 @@ void DrawJob(const Tpu& tpu, Page& page) {
                      tpu.local ? "for this process" : "on each worker",
                      tpu.narrowed_by ? ", as set by " + *tpu.narrowed_by : ""));
   }
-  if (tpu.workers.size() > 1 && tpu.cloud_workers.empty()) page.Fact("Workers", JoinSome(tpu.workers, 4));
+  if (tpu.workers.size() > 1 && tpu.cloud_workers.empty())
+    page.Fact("Workers", JoinSome(tpu.workers, 4));
   if (tpu.placement && tpu.slice.hosts > 1)
     page.Fact("Place", Format("host {} in the picture of `tpu-info topology`",
                               tpu.placement->host));

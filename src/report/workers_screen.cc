@@ -22,11 +22,12 @@ void DrawWorkerTable(const std::vector<CloudWorker>& workers, Page& page) {
                     {worker.internal_address},
                     {worker.external_address.value_or("none")}});
   }
-  page.Table({workers.front().number ? "Worker" : "Instance", "Internal address",
-              "External address"},
+  page.Table({workers.front().number ? "Worker" : "Instance",
+              "Internal address", "External address"},
              std::move(rows));
   if (workers.size() > kMostWorkers)
-    page.Paragraph(Format("--json lists all {} workers.", workers.size()), Ink::kDim);
+    page.Paragraph(Format("--json lists all {} workers.", workers.size()),
+                   Ink::kDim);
   page.Gap();
 }
 
@@ -49,7 +50,8 @@ void DrawCloudWorkers(const Tpu& tpu, Page& page) {
   DrawWorkerTable(tpu.cloud_workers, page);
   DrawSymptoms(tpu.symptoms, page);
   if (tpu.spot)
-    page.Fact("Spot", *tpu.spot ? "yes: Google may take it back at any time" : "no");
+    page.Fact("Spot",
+              *tpu.spot ? "yes: Google may take it back at any time" : "no");
   if (tpu.runtime_version) page.Fact("Runtime", *tpu.runtime_version);
 }
 

@@ -61,18 +61,23 @@ std::string SymptomsOf(const Node& node) {
   Strings symptoms;
   symptoms.reserve(node.symptoms.size());
   for (const Node::Symptom& symptom : node.symptoms) {
-    symptoms.push_back(symptom.type + (symptom.worker ? Format(" on worker {}", *symptom.worker) : ""));
+    symptoms.push_back(
+        symptom.type +
+        (symptom.worker ? Format(" on worker {}", *symptom.worker) : ""));
   }
-  return symptoms.empty() ? "" : Format(" Google has seen {}.", JoinSome(symptoms, 4));
+  return symptoms.empty()
+             ? ""
+             : Format(" Google has seen {}.", JoinSome(symptoms, 4));
 }
 
 Findings StateFindings(const Node& node) {
   const std::string& name = node.path.name;
   Findings findings;
   if (!node.IsReady()) {
-    findings.push_back(MakeFinding("node-not-ready",
-                                   Format("{} is {}.{}", name, ConditionOf(node), SymptomsOf(node)),
-                                   HowToBringUp(node)));
+    findings.push_back(MakeFinding(
+        "node-not-ready",
+        Format("{} is {}.{}", name, ConditionOf(node), SymptomsOf(node)),
+        HowToBringUp(node)));
   }
   if (node.health == "UNHEALTHY_MAINTENANCE" ||
       !node.planned_maintenance.empty()) {

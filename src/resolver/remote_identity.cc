@@ -26,9 +26,11 @@ bool IsOnNamedTpu(const Session& session, const Host& host) {
   // A request or a group has another name than its hosts know.
   if (host.workers.empty()) return false;
   const auto read = [&](const char* path) {
-    return ReadMetadata(session.system, path, MetadataTimeout(session)).value_or("");
+    return ReadMetadata(session.system, path, MetadataTimeout(session))
+        .value_or("");
   };
-  return std::ranges::count(host.workers, read("instance/network-interfaces/0/ip")) > 0 &&
+  return std::ranges::count(host.workers,
+                            read("instance/network-interfaces/0/ip")) > 0 &&
          read("project/project-id") == target.project;
 }
 

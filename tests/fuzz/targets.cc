@@ -202,10 +202,9 @@ void FuzzCloudJson(std::string_view input) {
   if (const auto json = ParseJsonObject(input); json.ok()) {
     ReadQueuedResource(*json, {});
     const ComputeInstance instance = ReadInstanceFacts(*json);
-    Promise(
-        !IsTpuMachine(instance.machine_type) ||
-        AsNode(ReadInstanceFacts(KeepInstanceFacts(*json)), "p").workers ==
-            AsNode(instance, "p").workers);
+    Promise(!IsTpuMachine(instance.machine_type) ||
+            AsNode(ReadInstanceFacts(KeepInstanceFacts(*json)), "p").workers ==
+                AsNode(instance, "p").workers);
   }
   if (const auto path = ParseResourcePath(input))
     Promise(IsWord(ToString(*path), "-_./:"));
