@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "tpuresolve/launch.h"
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
@@ -27,6 +28,8 @@ struct DoctorOptions {
   // The codes of findings that are to count only as info.
   std::vector<std::string> ignore{};
   bool strict = false;  // Warnings fail too.
+  // Judge this engine's packages alone. Having no TPU is then an error.
+  Engine engine = Engine::kNone;
 };
 
 // Applies `ignore` and `strict` to the findings, and sets Tpu::passed. Doctor()
@@ -41,6 +44,11 @@ absl::StatusOr<Tpu> Doctor(const Options& options = {},
 // installation records.
 absl::StatusOr<std::map<std::string, std::string>> InstalledPackages(
     const Options& options = {});
+
+// The library that a program would load: the file in TPU_LIBRARY_PATH, else
+// that of the Python package, else the system's libtpu.so. It is not loaded.
+// kNotFound if there is none.
+absl::StatusOr<Libtpu> FindLibtpu(const Options& options = {});
 
 }  // namespace tpuresolve::inline v1
 

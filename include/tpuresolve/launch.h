@@ -23,6 +23,7 @@ enum class Engine {
   kTorchTpu,     // TorchTPU.
   kTorchXla,     // PyTorch/XLA.
   kTpuStrategy,  // One TensorFlow client that drives the whole slice.
+  kPjrt,         // A program that loads libtpu itself.
 };
 
 std::vector<std::string> EngineNames();
@@ -34,33 +35,48 @@ absl::StatusOr<std::vector<int>> ParseChips(std::string_view text);
 
 struct LaunchOptions {
   Engine engine = Engine::kNone;
-  // Run alone on these chips, counted as in Tpu::chips.
+  // Run alone on these chips, counted as in Tpu::chips. They must be among
+  // those that the process has.
   std::vector<int> chips{};
   // Run this host of a pod alone.
   bool this_host = false;
-  // The port of the engine's coordinator or workers. Unset: 8482, unless
-  // libtpu or a job on other chips of this host may need that.
+  // The port of the engine's coordinator or workers. Unset: the one that is
+  // set, or else one that no job on other chips of this host gets.
   std::optional<int> port{};
 };
 
+// What is missing from the environment, and no more.
 struct LaunchSettings {
   std::map<std::string, std::string> env;
-  // The arguments of jax.distributed.initialize.
+  // What the job will use; for JAX, the arguments of
+  // jax.distributed.initialize.
   std::string coordinator_address;
   int num_processes = 1;
   int process_id = 0;
   std::vector<std::string> unset{};  // Variables that must be removed.
   std::vector<Finding> findings{};   // Risks of these settings.
+  // A sentence for each variable of `env` and `unset`.
+  std::map<std::string, std::string> reasons{};
+  // For Engine::kTensorFlow: TF_CONFIG's cluster, in which this process is the
+  // task `process_id` of `job_name`.
+  ClusterSpec cluster_spec{};
+  std::string job_name{};
+  bool simulated = false;
 };
 
-// Pure. kInvalidArgument for chips that form no grid, listing those that do;
-// kFailedPrecondition where `tpu` lacks a fact that the engine needs.
+// Changes nothing. kInvalidArgument for chips that form no grid or that the
+// process was not given; kFailedPrecondition where `tpu` lacks a fact that the
+// engine needs, or the job would open other chips than its own.
 absl::StatusOr<LaunchSettings> PlanLaunch(const Tpu& tpu,
                                           const LaunchOptions& options = {});
 
-// Resolve(), then PlanLaunch(), with all that the host can tell.
+// Resolve(), then PlanLaunch().
 absl::StatusOr<LaunchSettings> ResolveLaunch(const LaunchOptions& launch = {},
                                              const Options& options = {});
+
+// Sets and removes this process's variables. Call it before libtpu is loaded,
+// and while no other thread uses the environment. Refuses simulated settings.
+absl::Status ApplyLaunch(const LaunchSettings& settings);
 
 }  // namespace tpuresolve::inline v1
 

@@ -1,4 +1,4 @@
-// Checks that a job can start on this host, and starts it beside its chips.
+// Checks that a job can start on this host, and starts it.
 
 #ifndef TPURESOLVE_RUN_H_
 #define TPURESOLVE_RUN_H_
@@ -21,7 +21,9 @@ struct RunOptions {
   // As in DoctorOptions.
   std::vector<std::string> ignore{};
   bool strict = false;
-  bool bind = true;  // False leaves the job on all of the host's CPUs.
+  // Whether to keep the job on the CPUs nearest to its chips. Unset: only with
+  // LaunchOptions::chips.
+  std::optional<bool> bind{};
 };
 
 struct RunPlan {

@@ -38,7 +38,8 @@ absl::StatusOr<Comparison> CompareFiles(const std::vector<std::string>& files,
                                         const Options& options = {});
 
 struct SshOptions {
-  // The program and its leading arguments.
+  // The program and its leading arguments. For a TPU that was found by name,
+  // {"gcloud"} goes through gcloud alone; the default tries it where ssh fails.
   std::vector<std::string> ssh = {"ssh"};
   // A shell command that starts tpu-info on a worker.
   std::string remote_command = "tpu-info";

@@ -11,7 +11,7 @@ Nothing here opens a device, takes libtpu's lock or imports a framework unasked.
 from tpuresolve import _native, results
 from tpuresolve._errors import InvalidArgumentError, TpuResolveError
 from tpuresolve._host.cloud import gcs, list_tpus
-from tpuresolve._host.doctor import Diagnosis, compare, doctor
+from tpuresolve._host.doctor import Diagnosis, compare, doctor, find_libtpu
 from tpuresolve._host.metrics import metric, metric_names, prometheus, query, query_fields
 from tpuresolve._host.report import capture, inspect, is_available, local_chips, resolve
 from tpuresolve._job.explain import explain
@@ -44,6 +44,7 @@ __all__ = [
     "configure_gcs",
     "doctor",
     "explain",
+    "find_libtpu",
     "gcs",
     "hide_tpu",
     "inspect",

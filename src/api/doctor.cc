@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "capture/open_session.h"
 #include "doctor/examine.h"
+#include "packages/libtpu_file.h"
 #include "resolver/host_report.h"
 
 namespace tpuresolve::inline v1 {
@@ -53,6 +54,24 @@ absl::StatusOr<std::map<std::string, std::string>> InstalledPackages(
   ASSIGN_OR_RETURN(const PythonEnvironment python,
                    WithSession(options, ReadPythonEnvironment));
   return python.Versions();
+}
+
+absl::StatusOr<Libtpu> FindLibtpu(const Options& options) {
+  return WithSession(
+      options, [](const Session& session) -> absl::StatusOr<Libtpu> {
+        // Then no interpreter need be started.
+        if (std::optional<Libtpu> named = LibtpuOfVariable(session))
+          return *std::move(named);
+        const auto python = ReadPythonEnvironment(session);
+        if (!python.ok() && !session.options.python.empty())
+          return python.status();
+        if (auto found =
+                LocateLibtpu(session, python.ok() ? &*python : nullptr))
+          return *std::move(found);
+        return Error(Code::kNotFound,
+                     "{} Run `pip install libtpu`, or set TPU_LIBRARY_PATH.",
+                     WhyNoLibtpu(session.system));
+      });
 }
 
 }  // namespace tpuresolve::inline v1

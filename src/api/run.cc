@@ -9,13 +9,17 @@
 #include "base/status.h"
 #include "capture/open_session.h"
 #include "doctor/examine.h"
+#include "doctor/package_checks.h"
 #include "launch/binding.h"
-#include "launch/torch.h"
+#include "launch/engines.h"
+#include "launch/plan.h"
+#include "launch/torchrun.h"
+#include "node_arch/gcloud_lines.h"
 #include "resolver/resolve.h"
 #include "system/environment.h"
+#include "system/files.h"
 #include "system/posix.h"
 #include "vm_arch/cpu_list.h"
-#include "vm_arch/visibility.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -37,64 +41,124 @@ bool AsksForNothing(const LaunchOptions& launch) {
 // checked, and by now its siblings have the other chips.
 absl::StatusOr<std::optional<RunPlan>> PlanOfRank(const Session& session) {
   System& system = session.system;
-  const std::vector<int> devices =
-      ParseCpuList(system.PrivateEnv(kDevicesVariable));
+  const std::vector<int> numbers =
+      ParseCpuList(system.Env("TPURESOLVE_DEVICES"));
   const std::optional<int> rank = ParseInt(system.PrivateEnv("LOCAL_RANK"));
-  if (devices.empty() || !rank) return std::optional<RunPlan>();
-  if (*rank >= std::ssize(devices)) {
+  if (numbers.empty() || !rank) return std::optional<RunPlan>();
+  LocalChips local = ScanChips(system);
+  for (LocalChip& chip : local.chips) {
+    for (DeviceNode& node : chip.nodes) node.visible = true;
+  }
+  Job job;
+  TakeDevices(local, job);
+  std::erase_if(job.devices, [&](const JobDevice& device) {
+    return std::ranges::count(numbers, device.number) == 0;
+  });
+  if (*rank >= std::ssize(job.devices)) {
     return Error(Code::kFailedPrecondition,
                  "LOCAL_RANK is {}, and this job has {} here. Leave "
                  "--nproc-per-node out.",
-                 *rank, Count(std::ssize(devices), "device"));
+                 *rank, Count(std::ssize(job.devices), "device"));
   }
   const auto position = static_cast<size_t>(*rank);
-  RunPlan plan{.settings = SettingsOfRank(devices, position), .passed = true};
-  const LocalChips local = ScanChips(system);
-  int number = 0;
-  for (const size_t chip : RuntimeOrder(local)) {
-    number += static_cast<int>(local.chips[chip].nodes.size());
-    if (number <= devices[position]) continue;
-    PlanBinding({&local.chips[chip]}, plan);
-    break;
-  }
+  RunPlan plan{.settings = SettingsOfRank(job.devices, position),
+               .passed = true};
+  PlanBinding({&local.chips[static_cast<size_t>(job.devices[position].chip)]},
+              plan);
   return std::optional(std::move(plan));
 }
 
-// "python3.12", and not "python-config".
-bool IsPython(std::string_view program) {
-  const std::string_view name = Basename(program);
-  return name.substr(0, name.find_last_not_of("0123456789.") + 1) == "python";
+// This very command, for a worker's shell.
+std::string RunLine(const RunOptions& run) {
+  const LaunchOptions& launch = run.launch;
+  Strings words = {kTpuInfoOverSsh, "run"};
+  if (launch.engine != Engine::kNone)
+    words.push_back(Format("--for {}", EngineName(launch.engine)));
+  if (!launch.chips.empty())
+    words.push_back("--chips " + NumberList(launch.chips));
+  if (launch.this_host) words.emplace_back("--this-host");
+  if (launch.port) words.push_back(Format("--port {}", *launch.port));
+  if (!run.ignore.empty())
+    words.push_back("--ignore " + ShellQuote(Join(run.ignore, ",")));
+  if (run.strict) words.emplace_back("--strict");
+  if (run.bind) words.emplace_back(*run.bind ? "--bind" : "--no-bind");
+  words.emplace_back("--");
+  for (const std::string& word : run.command) words.push_back(ShellQuote(word));
+  return Join(words, " ");
 }
 
-absl::StatusOr<RunPlan> PlanOfHost(const RunOptions& run, Options options) {
-  RunPlan plan;
-  auto settings = ResolveLaunch(run.launch, options);
-  // With no engine to feed, a job can do without a rank.
-  const bool can_do_without = AsksForNothing(run.launch) &&
-                              absl::IsFailedPrecondition(settings.status());
-  if (!can_do_without) {
-    ASSIGN_OR_RETURN(plan.settings, std::move(settings));
-  }
-  options.environment = WithSettings(*options.environment, plan.settings);
-  ASSIGN_OR_RETURN(const Host host,
-                   WithSession(options, [](const Session& session) {
-                     return Examine(session);
-                   }));
+// We start nothing on other hosts.
+absl::Status RefuseOtherMachine(const Host& host, const RunOptions& run) {
+  const bool drives_workers = run.launch.engine == Engine::kTpuStrategy ||
+                              !HasFinding(host.findings, "remote-tpu-vm");
+  if (!host.remote || !host.remote->node ||
+      host.architecture != Architecture::kTpuVm ||
+      (drives_workers && host.remote->node->IsUp()))
+    return absl::OkStatus();
+  const Node& node = *host.remote->node;
+  if (node.workers.empty() || !node.IsUp())
+    return Error(Code::kFailedPrecondition,
+                 "{} See `tpu-info doctor --tpu {}`.",
+                 host.findings.front().message, ShellQuote(host.target.text));
+  return WithCause(
+      Cause::kArgument,
+      Invalid("{} is a TPU VM, and this machine is not one of its hosts. This "
+              "line runs the "
+              "command on every worker, keeps a log of each, and explains "
+              "them:  {}; tpu-info explain \"$logs\"",
+              node.path.name, RunEverywhereLine(node, RunLine(run))));
+}
+
+// Without our settings these start as they would have without us.
+bool CanDoWithoutSettings(const Host& host, const LaunchOptions& launch) {
+  const bool finds_own_rank =
+      launch.engine == Engine::kNone || launch.engine == Engine::kJax ||
+      launch.engine == Engine::kPjrt || host.job.torch_grid;
+  return finds_own_rank && launch.chips.empty() && !launch.this_host &&
+         !launch.port &&
+         (!host.job.IsNumbered() ||
+          (host.job.torch_grid && !host.job.torch_grid->position));
+}
+
+absl::StatusOr<LaunchSettings> SettingsFor(const RunOptions& run,
+                                           const Session& session,
+                                           Options& options) {
+  ASSIGN_OR_RETURN(Host host, ResolveHostOfJob(session, run.launch.engine));
+  RETURN_IF_ERROR(RefuseOtherMachine(host, run));
   if (host.architecture == Architecture::kNone)
     return Error(Code::kFailedPrecondition,
                  "There is no TPU here, so the command is not started; see "
                  "`tpu-info doctor`.");
+  if (host.IsLocal() && !options.target.empty()) options.target = "local";
+  if (auto python = ReadPythonEnvironment(session); python.ok()) {
+    host.python = *std::move(python);
+    options.python_path = host.python->search_path;
+  }
+  auto settings =
+      BlamingArgument(PlanJob(host, run.launch, StarterOf(run.command)));
+  if (!settings.ok() && CanDoWithoutSettings(host, run.launch))
+    return LaunchSettings{};
+  return settings;
+}
 
+absl::StatusOr<RunPlan> PlanOfHost(const RunOptions& run, Options options) {
+  RunPlan plan;
+  ASSIGN_OR_RETURN(plan.settings,
+                   WithSession(options, [&](const Session& session) {
+                     return SettingsFor(run, session, options);
+                   }));
+  options.environment = WithSettings(*options.environment, plan.settings);
+  ASSIGN_OR_RETURN(const Host host,
+                   WithSession(options, [&](const Session& session) {
+                     return Examine(session, {.engine = run.launch.engine});
+                   }));
   Tpu verdict{.findings = host.findings};
   // Running one line on every host is the very purpose.
   DropFindings(verdict.findings, "multi-host");
-  const bool wraps_ranks = std::ranges::count(run.command, "--no-python") +
-                               std::ranges::count(run.command, "--no_python") >
-                           0;
-  for (Finding& finding : std::exchange(plan.settings.findings, {})) {
-    if (!wraps_ranks || finding.subject != kDevicesVariable)
-      Add(verdict.findings, std::move(finding));
-  }
+  const Starter starter = StarterOf(run.command);
+  if (run.launch.engine == Engine::kNone && starter == Starter::kOther)
+    ExcusePackages(verdict.findings);
+  Add(verdict.findings, std::exchange(plan.settings.findings, {}));
   RETURN_IF_ERROR(Judge({.ignore = run.ignore, .strict = run.strict}, verdict));
   plan.findings = std::move(verdict.findings);
   plan.passed = verdict.passed == true;
@@ -107,6 +171,16 @@ absl::StatusOr<RunPlan> PlanOfHost(const RunOptions& run, Options options) {
   return plan;
 }
 
+// The interpreter that runs `program`: itself, or that of its virtual
+// environment.
+std::string InterpreterOf(const std::string& program) {
+  if (IsPython(program)) return program;
+  const std::string folder = program.substr(0, program.rfind('/') + 1);
+  return !folder.empty() && StatLiveFile(folder + "../pyvenv.cfg").ok()
+             ? folder + "python"
+             : "";
+}
+
 absl::StatusOr<RunPlan> PlanWithBinding(const RunOptions& run,
                                         Options options) {
   if (AsksForNothing(run.launch)) {
@@ -114,12 +188,15 @@ absl::StatusOr<RunPlan> PlanWithBinding(const RunOptions& run,
                      WithSession(options, PlanOfRank));
     if (of_rank) return *std::move(of_rank);
   }
-  if (!run.command.empty() && IsPython(run.command.front())) {
-    Options own = options;
-    own.python = run.command.front();
-    own.python_path.clear();
-    // One that does not start is for Exec() to report.
-    if (InstalledPackages(own).ok()) options = std::move(own);
+  Options own = options;
+  own.python = run.command.empty() ? "" : InterpreterOf(run.command.front());
+  own.python_path.clear();
+  // One that does not start is for Exec() to report.
+  if (!own.python.empty()) {
+    if (auto python = WithSession(own, ReadPythonEnvironment); python.ok()) {
+      own.python_path = std::move(python->search_path);
+      options = std::move(own);
+    }
   }
   return PlanOfHost(run, std::move(options));
 }
@@ -144,7 +221,7 @@ absl::StatusOr<RunPlan> PlanRun(const RunOptions& run, const Options& options) {
   Options live = options;
   if (!live.environment) live.environment = CopyEnvironment();
   ASSIGN_OR_RETURN(RunPlan plan, PlanWithBinding(run, std::move(live)));
-  if (!run.bind) {
+  if (!run.bind.value_or(!run.launch.chips.empty())) {
     plan.numa_node.reset();
     plan.cpus.clear();
   }

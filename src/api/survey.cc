@@ -42,8 +42,13 @@ absl::StatusOr<Tpu> SurveyOverSsh(Tpu tpu, const SshOptions& ssh,
     return Invalid("ssh needs a program and a parallelism of 1 or more.");
   ASSIGN_OR_RETURN(Comparison comparison,
                    WithSession(options, [&](const Session& session) {
-                     return CompareOverSsh(session, tpu.workers, ssh);
+                     return CompareOverSsh(session, tpu, ssh);
                    }));
+  DropFindings(tpu.findings, "remote-tpu-vm");
+  if (std::erase_if(tpu.skipped, [](const SkippedCheck& each) {
+        return each.check == Check::kOtherHosts;
+      }) > 0)
+    tpu.checked.push_back(Check::kOtherHosts);
   tpu.host_groups = std::move(comparison.groups);
   tpu.host_summaries = std::move(comparison.hosts);
   tpu.findings.insert(tpu.findings.end(), comparison.findings.begin(),

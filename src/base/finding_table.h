@@ -67,7 +67,6 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKind>({
     {"tpu-env-missing", Severity::kWarning, Check::kVariables},
     {"worker-differs", Severity::kWarning},
     {"worker-idle", Severity::kWarning},
-    {"workers-out-of-reach", Severity::kWarning},
 
     {"api-disabled", Severity::kInfo},
     {"gcs-bucket-metadata", Severity::kInfo},

@@ -62,7 +62,8 @@ void AddSimulatedMetadata(const Slice& slice, Capture& capture) {
       slice.ShapeName() + (slice.twisted ? "_twisted" : ""));
   const Json instance = {
       {"attributes",
-       {{"tpu-env", tpu_env},
+       {{"agent-worker-number", "0"},
+        {"tpu-env", tpu_env},
         {"worker-network-endpoints", Join(endpoints, ",")}}}};
   capture.replies["metadata instance/?recursive=true"] = {
       .status = 200,

@@ -5,6 +5,7 @@
 
 #include "base/address.h"
 #include "cli/subcommands.h"
+#include "node_arch/gcloud_lines.h"
 #include "system/files.h"
 
 namespace tpuresolve::inline v1 {
@@ -32,7 +33,7 @@ std::string UsualRemoteCommand() {
 
 absl::StatusOr<Tpu> Survey(Tpu tpu, SshOptions ssh, const Options& options) {
   if (ssh.remote_command == SshOptions().remote_command)
-    ssh.remote_command = UsualRemoteCommand();
+    ssh.remote_command = tpu.local ? UsualRemoteCommand() : kTpuInfoOverSsh;
   ProgressLine line;
   ssh.progress = [&](int done, int total) {
     constexpr int kCells = 30;
@@ -64,6 +65,8 @@ absl::StatusOr<Strings> ParseSshCommand(std::string_view text) {
 
 Action DeclareDoctor(CLI::App& app) {
   const auto flags = std::make_shared<DoctorFlags>();
+  AddParsed(app, "--for", "ENGINE", flags->doctor.engine, ParseEngine,
+            "Judge only this engine's packages: " + Join(EngineNames()));
   app.add_option("--ignore", flags->doctor.ignore,
                  "Findings that are not to count, such as memlock-low")
       ->option_text("CODE,...")
@@ -79,7 +82,7 @@ Action DeclareDoctor(CLI::App& app) {
               "With --slice: run doctor on each host, and compare")
           ->needs(slice);
   AddParsed(app, "--ssh-command", "WORDS", flags->ssh.ssh, ParseSshCommand,
-            "In place of ssh, as in \"ssh -i key -l me\"")
+            "In place of ssh: \"ssh -i key -l me\", or gcloud")
       ->needs(ssh);
   AddText(app, "--remote-command", "LINE", flags->ssh.remote_command,
           "What starts tpu-info on the other hosts")

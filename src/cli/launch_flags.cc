@@ -6,7 +6,7 @@ namespace tpuresolve::inline v1 {
 
 void DeclareLaunchFlags(CLI::App& app, LaunchOptions& launch) {
   AddParsed(app, "--for", "ENGINE", launch.engine, ParseEngine,
-            Join(EngineNames(), "|"));
+            "One of " + Join(EngineNames()));
   CLI::Option* chips =
       AddParsed(app, "--chips", "LIST", launch.chips, ParseChips,
                 "Only these chips, as `tpu-info` numbers them: 0,1");
@@ -14,7 +14,7 @@ void DeclareLaunchFlags(CLI::App& app, LaunchOptions& launch) {
           "Use only this host, without the rest of its slice")
       ->excludes(chips);
   AddParsed(app, "--port", "PORT", launch.port, ParsePort,
-            "Where the job's processes meet (default 8482)");
+            "Where the job's processes meet");
 }
 
 }  // namespace tpuresolve::inline v1

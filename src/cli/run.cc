@@ -13,14 +13,12 @@ namespace {
 
 struct RunFlags {
   RunOptions run;
-  bool no_bind = false;
   bool dry_run = false;
 };
 
 Outcome RunCommand(const RunFlags& flags, const Common& common) {
   RunOptions run = flags.run;
   run.command = common.command;
-  run.bind = !flags.no_bind;
   // Without the dashes, the command's flags could be taken for ours.
   if (!flags.run.command.empty() || (run.command.empty() && !flags.dry_run))
     return BadUsage(
@@ -59,8 +57,13 @@ Action DeclareRun(CLI::App& app) {
       ->delimiter(',')
       ->allow_extra_args(false);
   AddFlag(app, "--strict", flags->run.strict, "Let warnings stop it too");
-  AddFlag(app, "--no-bind", flags->no_bind,
-          "Do not keep it on the CPUs nearest its chips");
+  app.add_flag_callback(
+      "--bind", [flags] { flags->run.bind = true; },
+      "Keep it on the CPUs nearest its chips, as --chips does");
+  app.add_flag_callback(
+         "--no-bind", [flags] { flags->run.bind = false; },
+         "With --chips: leave it on all CPUs")
+      ->excludes("--bind");
   AddFlag(app, "--dry-run", flags->dry_run,
           "Print the plan, and start nothing");
   app.add_option("COMMAND", flags->run.command,

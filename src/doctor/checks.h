@@ -6,6 +6,7 @@
 #include "base/findings.h"
 #include "resolver/host.h"
 #include "system/session.h"
+#include "tpuresolve/launch.h"
 #include "vm_arch/obstacles.h"
 
 namespace tpuresolve::inline v1 {
@@ -13,6 +14,7 @@ namespace tpuresolve::inline v1 {
 struct Exam {
   const Host& host;  // With the findings of the checks before.
   const Session& session;
+  Engine engine = Engine::kNone;  // The only one that the job uses, if known.
   System& system = session.system;
 
   // A later check stays quiet about what an earlier one has explained.
@@ -42,12 +44,15 @@ Findings CheckProcessBounds(const Exam& exam);
 Findings CheckMetricsPorts(const Exam& exam);
 
 // job_checks.cc
+// Whether the job may be using that package.
+bool MayUse(const Exam& exam, const std::string& framework);
 Findings CheckTpuIsThere(const Exam& exam);
 Findings CheckTpuIsEnabled(const Exam& exam);
 Findings CheckXlaFlags(const Exam& exam);
 Findings CheckAddressList(const Exam& exam);
 Findings CheckLauncherRank(const Exam& exam);
 Findings CheckVisibleChips(const Exam& exam);
+Findings CheckTorchGrid(const Exam& exam);
 Findings CheckTpuEnv(const Exam& exam);
 
 // process_checks.cc
@@ -57,11 +62,11 @@ Finding BusyFinding(const Obstacle& obstacle, const std::string& user,
                     std::optional<Platform> platform);
 Findings CheckDuplicateRuntimes(const Exam& exam);
 
-// libtpu_checks.cc
-Findings CheckLibtpu(const Exam& exam);
+// package_checks.cc
+Findings CheckPackages(const Exam& exam);
+Findings CheckLibtpuFile(const Exam& exam);
 
 // framework_checks.cc
-Findings CheckFrameworkVersions(const Exam& exam);
 Findings CheckTensorFlowConflict(const Exam& exam);
 Findings CheckNodeFramework(const Exam& exam);
 
@@ -71,6 +76,8 @@ Findings CheckPathways(const Exam& exam);
 // slice_checks.cc
 Findings RemindOfOtherHosts(const Exam& exam);
 Findings CheckNotices(const Exam& exam);
+// Why the other hosts cannot be tried from here; empty if they can.
+std::string WhyWorkersAreOutOfReach(const Host& host);
 absl::StatusOr<Findings> CheckWorkers(const Exam& exam, int port);
 
 }  // namespace tpuresolve::inline v1

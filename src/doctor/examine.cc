@@ -8,40 +8,63 @@
 
 #include "base/status.h"
 #include "doctor/checks.h"
+#include "doctor/notebook_fixes.h"
+#include "launch/jax.h"
+#include "packages/libtpu_file.h"
 #include "resolver/resolve.h"
 #include "resolver/use.h"
+#include "resolver/variable_fixes.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
 // The hosts that a check applies to.
-bool Anywhere(const Host&) { return true; }
-bool OnChips(const Host& host) { return host.IsLocal(); }
-bool WithNoTpu(const Host& host) {
-  return host.architecture == Architecture::kNone;
+bool Anywhere(const Exam&) { return true; }
+bool OnChips(const Exam& exam) { return exam.host.IsLocal(); }
+bool WithNoTpu(const Exam& exam) {
+  return exam.host.architecture == Architecture::kNone;
 }
-bool WithHolders(const Host& host) { return host.occupancy.has_value(); }
-bool WithPackages(const Host& host) { return host.IsLocal() && host.python; }
-bool OnNodeClient(const Host& host) {
-  return host.architecture == Architecture::kTpuNode && host.python;
+bool WithHolders(const Exam& exam) { return exam.host.occupancy.has_value(); }
+bool ForPython(const Exam& exam) {
+  return OnChips(exam) && exam.engine != Engine::kPjrt;
 }
-bool OnPathways(const Host& host) {
-  return host.architecture == Architecture::kPathways;
+bool ForOwnLoader(const Exam& exam) {
+  return OnChips(exam) && exam.engine == Engine::kPjrt;
 }
-bool WithMetadata(const Host& host) {
-  return host.IsLocal() && !HasFinding(host.findings, "metadata-unavailable");
+bool OnNodeClient(const Exam& exam) {
+  return exam.host.architecture == Architecture::kTpuNode;
 }
-// Whether Colab's and Kaggle's hosts need it is not known.
-bool WithControlService(const Host& host) {
-  return host.IsLocal() && host.generation != nullptr &&
-         host.generation->has_control_service &&
-         !IsHostedNotebook(host.platform);
+bool OnPathways(const Exam& exam) {
+  return exam.host.architecture == Architecture::kPathways;
+}
+bool WithControlService(const Exam& exam) {
+  const Generation* generation = exam.host.generation;
+  return OnChips(exam) && generation != nullptr &&
+         generation->has_control_service;
+}
+
+// Why a check that applies cannot run; empty if it can.
+std::string_view NeedsPython(const Exam& exam) {
+  return exam.host.python ? "" : "no Python interpreter was found";
+}
+std::string_view NeedsMetadata(const Exam& exam) {
+  return exam.Found("metadata-unavailable")
+             ? "the metadata server gave no answer"
+             : "";
+}
+std::string_view NeedsControlAddress(const Exam& exam) {
+  const std::optional<Platform> platform = exam.host.platform;
+  if (exam.system.EvidenceLevel() < (platform == Platform::kColab ? 3 : 2))
+    return "this capture was made before it was looked at";
+  return platform == Platform::kKaggle ? "where Kaggle has it is not known"
+                                       : "";
 }
 
 struct CheckRow {
   Check topic;
-  bool (*applies)(const Host&);
+  bool (*applies)(const Exam&);
   Findings (*run)(const Exam&);
+  std::string_view (*lacks)(const Exam&) = nullptr;
 };
 
 // In the order in which one fault explains another.
@@ -64,35 +87,47 @@ constexpr auto kChecks = std::to_array<CheckRow>({
     {Check::kVariables, OnChips, CheckAddressList},
     {Check::kVariables, OnChips, CheckLauncherRank},
     {Check::kVariables, OnChips, CheckVisibleChips},
+    {Check::kVariables, OnChips, CheckTorchGrid},
     {Check::kVariables, OnChips, CheckTpuEnv},
     {Check::kVariables, OnChips, RemindOfOtherHosts},
     {Check::kPciBus, WithNoTpu, CheckTpuIsThere},
-    {Check::kControlService, WithControlService, CheckControlService},
-    {Check::kPackages, WithPackages, CheckTensorFlowConflict},
-    {Check::kPackages, WithPackages, CheckLibtpu},
-    {Check::kPackages, WithPackages, CheckFrameworkVersions},
-    {Check::kPackages, OnNodeClient, CheckNodeFramework},
+    {Check::kControlService, WithControlService, CheckControlService,
+     NeedsControlAddress},
+    {Check::kPackages, ForPython, CheckTensorFlowConflict, NeedsPython},
+    {Check::kPackages, ForPython, CheckPackages, NeedsPython},
+    {Check::kPackages, OnNodeClient, CheckNodeFramework, NeedsPython},
+    {Check::kLibtpu, ForOwnLoader, CheckLibtpuFile},
     {Check::kPathways, OnPathways, CheckPathways},
-    {Check::kPreemption, WithMetadata, CheckNotices},
+    {Check::kPreemption, OnChips, CheckNotices, NeedsMetadata},
     {Check::kLoadedLibraries, Anywhere, CheckDuplicateRuntimes},
     {Check::kMounts, Anywhere, CheckMounts},
 });
 
-// JAX moved its coordinator in 0.8.1.
-int PortToTry(const DoctorOptions& doctor, const Host& host) {
-  constexpr int kOldCoordinatorPort = 8476;
-  const Package* jax = host.python ? host.python->Find("jax") : nullptr;
-  const bool is_open = doctor.port == kCoordinatorPort && !doctor.exact_port;
-  return is_open && jax != nullptr && !Satisfies(jax->version, ">=0.8.1")
-             ? kOldCoordinatorPort
-             : doctor.port;
-}
-
-void RunCheck(const CheckRow& check, const Session& session, Host& host) {
-  if (!check.applies(host)) return;
-  Findings found = check.run({host, session});
+void RunCheck(const CheckRow& check, const Session& session, Engine engine,
+              Host& host) {
+  const Exam exam{host, session, engine};
+  if (!check.applies(exam)) return;
+  if (check.lacks != nullptr && !check.lacks(exam).empty())
+    return host.NoteSkipped(check.topic, std::string(check.lacks(exam)));
+  Findings found = check.run(exam);
   host.findings.insert(host.findings.end(), found.begin(), found.end());
   host.NoteChecked(check.topic);
+}
+
+absl::Status CheckOtherHosts(const Session& session,
+                             const DoctorOptions& doctor, Host& host) {
+  DropFindings(host.findings, "multi-host");
+  if (std::string why = WhyWorkersAreOutOfReach(host); !why.empty()) {
+    host.NoteSkipped(Check::kOtherHosts, std::move(why));
+    return absl::OkStatus();
+  }
+  const bool is_open = doctor.port == kCoordinatorPort && !doctor.exact_port;
+  ASSIGN_OR_RETURN(Findings found,
+                   CheckWorkers({host, session},
+                                is_open ? UsualJaxPort(host) : doctor.port));
+  Add(host.findings, std::move(found));
+  host.NoteChecked(Check::kOtherHosts);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -110,13 +145,17 @@ absl::Status LookAtPackages(const Session& session, Host& host) {
         Format("Packages were not checked: {}. Name one with --python.",
                Message(python.status()))));
   }
+  if (host.IsLocal())
+    host.libtpu = LocateLibtpu(session, host.python ? &*host.python : nullptr);
   return absl::OkStatus();
 }
 
 void RunLocalChecks(const Session& session, Host& host) {
   for (const CheckRow& check : kChecks) {
-    if (check.applies == OnChips) RunCheck(check, session, host);
+    if (check.applies == OnChips && check.lacks == nullptr)
+      RunCheck(check, session, Engine::kNone, host);
   }
+  MendVariableFixes(host);
   SortFindings(host.findings);
 }
 
@@ -128,22 +167,23 @@ absl::StatusOr<Host> Examine(const Session& session,
     LookAtHolders(session, host);
     LookAtActivity(session, host);
   }
+  const bool on_pathways = host.architecture == Architecture::kPathways;
   if (host.IsLocal() || host.architecture == Architecture::kTpuNode ||
-      OnPathways(host))
+      on_pathways)
     RETURN_IF_ERROR(LookAtPackages(session, host));
-  if (host.remote && !OnPathways(host))
+  if (doctor.engine == Engine::kPjrt)
+    DropFindings(host.findings, "packages-unknown");
+  if (host.remote && !on_pathways)
     host.NoteChecked(host.remote->workers.empty() ? Check::kState
                                                   : Check::kWorkers);
-  for (const CheckRow& check : kChecks) RunCheck(check, session, host);
+  for (const CheckRow& check : kChecks)
+    RunCheck(check, session, doctor.engine, host);
   // Remote TensorFlow workers have answered, or failed to, while resolving.
   if (doctor.slice && host.architecture == Architecture::kTpuVm &&
-      (!host.remote || host.remote->workers.empty())) {
-    DropFindings(host.findings, "multi-host");
-    ASSIGN_OR_RETURN(Findings found,
-                     CheckWorkers({host, session}, PortToTry(doctor, host)));
-    Add(host.findings, std::move(found));
-    host.NoteChecked(Check::kOtherHosts);
-  }
+      (!host.remote || host.remote->workers.empty()))
+    RETURN_IF_ERROR(CheckOtherHosts(session, doctor, host));
+  MendVariableFixes(host);
+  if (host.in_notebook) AddNotebookLines(host.findings);
   SortFindings(host.findings);
   return host;
 }

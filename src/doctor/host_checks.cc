@@ -64,11 +64,18 @@ Findings CheckControlService(const Exam& exam) {
   const std::string url = exam.system.Env("VBAR_CONTROL_SERVICE_URL");
   std::string where;
   const absl::Status reached = ReachControlService(exam, url, where);
-  if (reached.ok() || exam.system.EvidenceLevel() < 2) return {};
+  if (reached.ok()) return {};
   Fix fix{"systemctl status tpu-runtime.service",
           "In a container, run with --network=host. On the host, start that "
           "service; if it does not exist, the VM needs a TPU image."};
-  if (exam.host.platform == Platform::kGke) {
+  if (exam.host.platform == Platform::kColab) {
+    fix = url.empty() ? Fix{"export VBAR_CONTROL_SERVICE_URL=172.28.0.1:8353",
+                            "Colab sets it for the kernel, to the container's "
+                            "gateway. Pass it on to this shell."}
+                      : Advice(
+                            "Start a new session, which gets another machine. "
+                            "This one's files are lost.");
+  } else if (exam.host.platform == Platform::kGke) {
     fix = Advice(
         url.empty()
             ? "GKE gives the container VBAR_CONTROL_SERVICE_URL. Pass it on "

@@ -8,16 +8,12 @@
 #include "base/format.h"
 #include "doctor/checks.h"
 #include "launch/chip_subset.h"
+#include "launch/engines.h"
+#include "launch/torch.h"
 #include "packages/libtpu_demands.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
-
-// A variable is meant for the framework unless only others are installed.
-bool MayUse(const Host& host, const std::string& framework) {
-  return !host.python || host.python->Has(framework) ||
-         DemandsOn(*host.python).empty();
-}
 
 bool Lists(const Hint& backends, std::string_view name) {
   return std::ranges::count(SplitList(Lower(backends.value)), name) > 0;
@@ -33,14 +29,21 @@ Finding Disabled(const Hint& hint, std::string_view whom) {
 
 }  // namespace
 
+bool MayUse(const Exam& exam, const std::string& framework) {
+  if (exam.engine != Engine::kNone)
+    return std::ranges::count(PackagesOf(exam.engine), framework) > 0;
+  const auto& python = exam.host.python;
+  return !python || python->Has(framework) || DemandsOn(*python).empty();
+}
+
 Findings CheckTpuIsEnabled(const Exam& exam) {
   Findings findings;
   if (const Hint jax = HintFromVariables(
           exam.system, {"JAX_PLATFORMS", "JAX_PLATFORM_NAME"});
-      jax && !Lists(jax, "tpu") && MayUse(exam.host, "jax"))
+      jax && !Lists(jax, "tpu") && MayUse(exam, "jax"))
     findings.push_back(Disabled(jax, "JAX"));
   if (const Hint xla = HintFromVariables(exam.system, {"PJRT_DEVICE"});
-      xla && !Lists(xla, "tpu") && MayUse(exam.host, "torch-xla"))
+      xla && !Lists(xla, "tpu") && MayUse(exam, "torch-xla"))
     findings.push_back(Disabled(xla, "torch_xla"));
   if (const Hint load = HintFromVariables(exam.system, {"TPU_LOAD_LIBRARY"});
       load.value == "0")
@@ -49,6 +52,10 @@ Findings CheckTpuIsEnabled(const Exam& exam) {
 }
 
 Findings CheckTpuIsThere(const Exam& exam) {
+  if (exam.engine != Engine::kNone)
+    return {MakeFinding("tpu-expected",
+                        "This machine has no TPU chips, and no TPU is named.",
+                        Advice(HowToGetATpu(exam.host.platform)))};
   const Hint jax = HintFromVariables(exam.system, {"JAX_PLATFORMS"});
   // Compiling for a TPU ahead of time takes its settings, and no chips.
   if (jax && Lower(jax.value) != "tpu" && !Lists(jax, "tpu")) return {};
@@ -85,7 +92,9 @@ Findings CheckXlaFlags(const Exam& exam) {
        "That moves the flags in this shell. Move them where they are set, "
        "too."},
       "XLA_FLAGS");
-  return {MayUse(exam.host, "jax") ? finding : AsWarning(finding)};
+  // TensorFlow's and torch_xla's own XLA may know the flag.
+  if (exam.engine != Engine::kNone && !MayUse(exam, "jax")) return {};
+  return {MayUse(exam, "jax") ? finding : AsWarning(finding)};
 }
 
 Findings CheckAddressList(const Exam& exam) {
@@ -97,24 +106,27 @@ Findings CheckAddressList(const Exam& exam) {
       !host.variables.process_addresses.IsFrom("TPU_PROCESS_ADDRESSES_PATH"))
     findings.push_back(
         AsWarning(InvalidHint(file, "the file is empty or cannot be read")));
+  const auto is_used = [&](const std::string& name) {
+    return host.python && host.python->Has(name) && MayUse(exam, name);
+  };
+  // A grid of one process is what that word is for.
   if (HasLocalAsAddressList(exam.system) && host.Accelerators() > 1 &&
-      host.python &&
-      (host.python->Has("torch-xla") || host.python->Has("torch-tpu"))) {
+      !(host.job.IsAlone() && host.preset.HasValue("TPU_PROCESS_BOUNDS")) &&
+      (is_used("torch-xla") || is_used("torch-tpu"))) {
     findings.push_back(AsWarning(MakeFinding(
         "env-invalid",
         "TPU_PROCESS_ADDRESSES is the word \"local\", as Kaggle sets it. One "
         "process runs with that, but PyTorch's launch of one process per chip "
         "fails.",
-        {"unset TPU_PROCESS_ADDRESSES",
-         "In a notebook: os.environ.pop(\"TPU_PROCESS_ADDRESSES\")"},
-        "TPU_PROCESS_ADDRESSES")));
+        {"unset TPU_PROCESS_ADDRESSES"}, "TPU_PROCESS_ADDRESSES")));
   }
   return findings;
 }
 
 // Any numbering works as long as it is one, so these are only risks.
 Findings CheckLauncherRank(const Exam& exam) {
-  const Launch& launch = exam.host.launch;
+  Job job = exam.host.job;
+  if (job.IsScheduled()) job.NumberByScheduler();
   Findings findings;
   const auto compare = [&](Variable variable, std::optional<int> ours,
                            std::string_view what) {
@@ -131,31 +143,68 @@ Findings CheckLauncherRank(const Exam& exam) {
                 : ""),
         {Format("export {}={}", hint.source, *ours)}, hint.source)));
   };
-  compare("JAX_PROCESS_ID", launch.rank, "this process's rank");
-  compare("JAX_NUM_PROCESSES", launch.world_size, "the number of processes");
+  compare("JAX_PROCESS_ID", job.rank, "this process's rank");
+  compare("JAX_NUM_PROCESSES", job.size, "the number of processes");
   return findings;
 }
 
 Findings CheckVisibleChips(const Exam& exam) {
-  const LocalChips& local = exam.host.local;
-  if (!local.narrowed_by) return {};
-  std::vector<int> chips;
-  for (int chip = 0; chip < local.Total(); ++chip) {
-    if (local.chips[static_cast<size_t>(chip)].Available())
-      chips.push_back(chip);
-  }
-  return SubsetRisks(exam.host, chips);
+  if (!exam.host.local.narrowed_by) return {};
+  return SubsetRisks(exam.host, AvailableChips(exam.host));
+}
+
+Findings CheckTorchGrid(const Exam& exam) {
+  const JobVariables& preset = exam.host.preset;
+  const int devices = DevicesOfTorchTopology(preset.Get("TORCH_TPU_TOPOLOGY"));
+  const std::string addresses = preset.Get("TORCH_TPU_SLICEBUILDER_ADDRESSES");
+  const int64_t listed = std::ssize(SplitList(addresses));
+  if (devices == 0 || listed == 0 || devices == listed ||
+      !MayUse(exam, "torch-tpu"))
+    return {};
+  // A launcher may yet replace either.
+  return {AsWarning(
+      MakeFinding("env-inconsistent",
+                  Format("TORCH_TPU_SLICEBUILDER_ADDRESSES lists {}, and "
+                         "TORCH_TPU_TOPOLOGY is a grid of {}. libtpu "
+                         "refuses that.",
+                         Count(listed, "address"), devices),
+                  {"unset TORCH_TPU_TOPOLOGY TORCH_TPU_SLICEBUILDER_ADDRESSES",
+                   "`tpu-info run --for torch-tpu` then sets both. They "
+                   "describe one slice, even in a job of several."},
+                  "TORCH_TPU_SLICEBUILDER_ADDRESSES"))};
 }
 
 Findings CheckTpuEnv(const Exam& exam) {
-  if (!exam.host.lacks_tpu_env) return {};
+  const Host& host = exam.host;
+  if (IsUnreadableForXla(host) && host.python &&
+      host.python->Has("torch-xla") && MayUse(exam, "torch-xla")) {
+    return {MakeFinding(
+        "tpu-env-missing",
+        "This instance's metadata lacks the key ACCELERATOR_TYPE, so `import "
+        "torch_xla` raises KeyError.",
+        {"eval \"$(tpu-info env --for torch-xla)\"",
+         "That sets TPU_SKIP_MDS_QUERY and the settings themselves."})};
+  }
+  if (!host.lacks_tpu_env) return {};
+  Fix fix{"eval \"$(tpu-info env)\"",
+          "That sets TPU_SKIP_MDS_QUERY and the settings themselves."};
+  if (!host.job.IsNumbered()) {
+    // Google names the hosts of a TPU VM "...-w-0", "...-w-1" and so on.
+    const std::string& name = host.metadata->attributes.instance_name.value;
+    const bool has_peers = ParseInt(Cut(name, "-w-").second) > 0;
+    fix = Advice(
+        Format("If this is one host of a slice, restart it, or set "
+               "TPU_SKIP_MDS_QUERY=true, TPU_ACCELERATOR_TYPE, "
+               "TPU_WORKER_HOSTNAMES and this host's TPU_WORKER_ID. {}",
+               has_peers ? "Its name says that it is one, and not worker 0."
+                         : "Only if it is a whole TPU by itself, run `eval "
+                           "\"$(tpu-info env --this-host)\"`."));
+  }
   return {MakeFinding(
       "tpu-env-missing",
       "This VM's metadata has no tpu-env, from which libtpu reads its "
       "settings. libtpu has been seen to keep asking for minutes.",
-      {Format("eval \"$(tpu-info env{})\"",
-              exam.host.launch.rank ? "" : " --this-host"),
-       "That sets TPU_SKIP_MDS_QUERY and the settings themselves."})};
+      fix)};
 }
 
 }  // namespace tpuresolve::inline v1

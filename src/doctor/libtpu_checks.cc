@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/format.h"
-#include "doctor/checks.h"
+#include "doctor/package_checks.h"
 #include "packages/installer.h"
 #include "packages/libtpu_demands.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 class LibtpuReview {
  public:
-  explicit LibtpuReview(const Exam& exam)
+  LibtpuReview(const Exam& exam, const PackageScope& scope)
       : python_(*exam.host.python),
         installer_(python_),
         demands_(DemandsOn(python_)),
@@ -22,8 +22,12 @@ class LibtpuReview {
         path_(exam.system.Env("TPU_LIBRARY_PATH")),
         path_exists_(!path_.empty() && exam.system.Stat(path_)),
         generation_(exam.host.generation),
-        on_image_(exam.system.Stat("/lib/libtpu.so").has_value()),
+        on_image_(exam.host.libtpu.has_value()),
+        in_place_(exam.host.in_notebook),
         sees_all_packages_(exam.system.EvidenceLevel() > 1) {
+    std::erase_if(demands_, [&](const LibtpuDemand& demand) {
+      return !scope.Has(demand.framework);
+    });
     // JAX and torch_xla set the variable to the package's own file.
     for (const std::string& name : installed_) {
       if (path_ == python_.Find(name)->folder + "/libtpu/libtpu.so") path_ = "";
@@ -44,6 +48,30 @@ class LibtpuReview {
     return findings;
   }
 
+  Fix TpuBuildFor(const std::string& name) const {
+    const std::string restart = in_place_ ? " Then restart the kernel." : "";
+    if (name == "torch") {
+      const std::string& version = python_.Find(name)->version;
+      return {
+          Replacing({Satisfies(version, ">=2.6,<2.10")
+                         ? Format("torch-xla[tpu]=={}.*", MinorSeries(version))
+                         : "torch-tpu"}),
+          "This may also replace the installed torch and libtpu." + restart};
+    }
+    if (generation_ != nullptr && !generation_->runs_tensorflow)
+      return Advice(
+          Format("Google does not support TensorFlow on {} chips. Use JAX or "
+                 "PyTorch, or an older generation.",
+                 generation_->name));
+    return {
+        Replacing({"tensorflow-tpu"}, {"tensorflow", "tensorflow-cpu"}),
+        Format("This replaces the installed TensorFlow{}.{}",
+               python_.Has("jax")
+                   ? " and libtpu, so that JAX no longer drives the chips here"
+                   : "",
+               restart)};
+  }
+
  private:
   int Announced() const {
     return generation_ == nullptr ? 0 : generation_->announced;
@@ -60,15 +88,15 @@ class LibtpuReview {
   }
 
   // Whatever installs a libtpu first clears away what would shadow it.
-  std::string Replacing(const std::string& requirement,
+  std::string Replacing(const Strings& requirements,
                         const Strings& also_remove = {}) const {
     Strings remove = also_remove;
     if (installed_.size() > 1 ||
-        installed_ != Strings{ParseRequirement(requirement).name})
+        installed_ != Strings{ParseRequirement(requirements.front()).name})
       remove.insert(remove.end(), installed_.begin(), installed_.end());
     return InTurn({path_.empty() ? "" : "unset TPU_LIBRARY_PATH",
                    installer_.Uninstall(remove),
-                   installer_.Install(requirement)});
+                   installer_.Install(requirements)});
   }
 
   // All findings here get the same fix, so that none undoes another. Where no
@@ -76,7 +104,7 @@ class LibtpuReview {
   Fix Remedy(const std::string& framework = "") const {
     if (InstalledSuitsAll()) return {"unset TPU_LIBRARY_PATH"};
     if (const auto agreed = AgreedLibtpu(demands_, Announced()))
-      return {Replacing(*agreed),
+      return {Replacing({*agreed}),
               installed_.empty() ? "" : "This replaces the installed libtpu."};
     const std::string& name =
         framework.empty() ? demands_.front().framework : framework;
@@ -87,14 +115,22 @@ class LibtpuReview {
     const auto own =
         std::ranges::find(demands_, name, &LibtpuDemand::framework);
     const bool too_old = !AgreedLibtpu({*own}, Announced());
-    const std::string requirement = Format(
-        "{}{}{}", name, own->IsHard() || own->ForTensorFlow() ? "" : "[tpu]",
-        too_old ? "" : "==" + PublicVersion(python_.Find(name)->version));
-    return {installer_.InstallApart(name + "-env", requirement),
-            Format("No one libtpu suits {}: {}. This gives {}{} an environment "
-                   "of its own.",
-                   too_old ? "these packages and chips" : "all these packages",
-                   Join(wishes, "; "), too_old ? "a newer " : "", name)};
+    const Strings requirements = FrameworkRequirements(python_, name, !too_old);
+    const std::string trouble =
+        Format("No one libtpu suits {}: {}.",
+               too_old ? "these packages and chips" : "all these packages",
+               Join(wishes, "; "));
+    if (in_place_) {
+      return {Replacing(too_old ? requirements
+                                : Strings{*AgreedLibtpu({*own}, Announced())},
+                        too_old ? Strings{name} : Strings()),
+              Format("{} This makes {} work here, and may stop the others. "
+                     "Then restart the kernel.",
+                     trouble, name)};
+    }
+    return {installer_.InstallApart(name + "-env", requirements),
+            Format("{} This gives {}{} an environment of its own.", trouble,
+                   too_old ? "a newer " : "", name)};
   }
 
   static std::string Wish(const LibtpuDemand& demand) {
@@ -175,10 +211,6 @@ class LibtpuReview {
   }
 
   Findings NoTpuFramework() const {
-    const Strings tensorflows = {"tensorflow", "tensorflow-cpu"};
-    const Fix for_tensorflow{
-        Replacing("tensorflow-tpu", tensorflows),
-        "This replaces the installed TensorFlow. Or use JAX: jax[tpu]."};
     if (python_.Has("tensorflow")) {
       // With a libtpu it may be one of Google's TPU builds under the plain
       // name.
@@ -187,25 +219,16 @@ class LibtpuReview {
                           Format("{} is installed with no libtpu, and PyPI's "
                                  "plain wheel cannot drive a TPU.",
                                  python_.Label("tensorflow")),
-                          for_tensorflow, "tensorflow")};
+                          TpuBuildFor("tensorflow"), "tensorflow")};
     }
     const std::string name =
         python_.Has("tensorflow-cpu") ? "tensorflow-cpu" : "torch";
     if (!python_.Has(name) || !sees_all_packages_) return {};
-    const std::string& version = python_.Find(name)->version;
-    return {AsWarning(MakeFinding(
-        "framework-cpu-only",
-        Format("No installed framework can drive the chips: {} runs on the CPU "
-               "only.",
-               python_.Label(name)),
-        name != "torch"
-            ? for_tensorflow
-            : Fix{Replacing(
-                      Satisfies(version, ">=2.6,<2.10")
-                          ? Format("torch-xla[tpu]=={}.*", MinorSeries(version))
-                          : "torch-tpu"),
-                  "This may also replace the installed torch and libtpu."},
-        name))};
+    return {AsWarning(MakeFinding("framework-cpu-only",
+                                  Format("No installed framework can drive the "
+                                         "chips: {} runs on the CPU only.",
+                                         python_.Label(name)),
+                                  TpuBuildFor(name), name))};
   }
 
   const PythonEnvironment& python_;
@@ -215,12 +238,19 @@ class LibtpuReview {
   std::string path_;  // TPU_LIBRARY_PATH, unless it names the package's file.
   bool path_exists_;
   const Generation* generation_;
-  bool on_image_;  // Old images have a libtpu of their own.
+  bool on_image_;  // There is a libtpu.so, as old images have one of their own.
+  bool in_place_;  // A notebook's kernel cannot move to another environment.
   bool sees_all_packages_;
 };
 
 }  // namespace
 
-Findings CheckLibtpu(const Exam& exam) { return LibtpuReview(exam).Review(); }
+Findings CheckLibtpu(const Exam& exam, const PackageScope& scope) {
+  return LibtpuReview(exam, scope).Review();
+}
+
+Fix HowToGetTpuBuild(const Exam& exam, const std::string& name) {
+  return LibtpuReview(exam, {}).TpuBuildFor(name);
+}
 
 }  // namespace tpuresolve::inline v1

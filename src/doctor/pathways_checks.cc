@@ -49,7 +49,7 @@ Findings CheckPathwaysutils(const PythonEnvironment& python) {
       Format("pathwaysutils is not installed for {}. Without it, JAX does not "
              "know the backend \"proxy\".",
              python.interpreter),
-      {Installer(python).Install("pathwaysutils"),
+      {Installer(python).Install({"pathwaysutils"}),
        "Then call pathwaysutils.initialize() before anything else in JAX."},
       "pathwaysutils");
   // An environment without JAX may not be the job's.

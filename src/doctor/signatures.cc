@@ -28,14 +28,13 @@ std::optional<bool> IsNodeClient(const Host& host) {
 
 // Whether the others were started cannot be seen from one host.
 std::optional<bool> MayLackPeers(const Host& host) {
-  if (host.IsLocal() && host.launch.world_size == 1) return false;
+  if (host.IsLocal() && host.job.IsAlone()) return false;
   return std::nullopt;
 }
 
 std::optional<bool> UsesSomeChips(const Host& host) {
   if (!host.IsLocal()) return std::nullopt;
-  return host.local.Available() < host.local.Total() ||
-                 !host.launch.hosts.empty()
+  return host.local.Available() < host.local.Total() || host.job.has_own_hosts
              ? std::optional(true)
              : std::nullopt;
 }

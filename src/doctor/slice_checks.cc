@@ -11,16 +11,17 @@ namespace tpuresolve::inline v1 {
 
 Findings RemindOfOtherHosts(const Exam& exam) {
   const Host& host = exam.host;
-  if (host.hosts.value_or(1) == 1 || host.launch.world_size == 1) return {};
+  if (host.hosts.value_or(1) == 1 || host.job.IsAlone()) return {};
   return {MakeFinding(
       "multi-host",
       Format("{}. It must be started on every worker, or those that did start "
              "hang with no message. "
-             "`tpu-info doctor --slice` checks them all.",
-             host.launch.hosts.empty()
+             "`tpu-info doctor --slice` checks them all. To use this host "
+             "alone, start the job with `tpu-info run --this-host`.",
+             !host.job.has_own_hosts
                  ? Format("A job on this slice has {} hosts", *host.hosts)
                  : Format("This job has {} of its own on a slice of {} hosts",
-                          Count(std::ssize(host.launch.hosts), "process"),
+                          Count(std::ssize(host.job.hosts), "process"),
                           *host.hosts)))};
 }
 
@@ -39,8 +40,7 @@ Findings CheckNotices(const Exam& exam) {
                              notice.detail));
     } else {
       findings.push_back(MakeFinding(
-          "preempted",
-          "This VM is being preempted; about 30 s of notice is given.",
+          "preempted", "This VM is being preempted; the usual notice is 30 s.",
           Advice("Save a checkpoint now, then recreate the TPU.")));
     }
   }
@@ -58,22 +58,31 @@ Findings CheckNotices(const Exam& exam) {
   return findings;
 }
 
+std::string WhyWorkersAreOutOfReach(const Host& host) {
+  if (!host.remote || !host.remote->node || host.platform == Platform::kGce ||
+      host.platform == Platform::kGke)
+    return "";
+  return "this machine is outside Google Cloud, where their own addresses may "
+         "mean other machines; "
+         "doctor --slice --ssh reaches them";
+}
+
 absl::StatusOr<Findings> CheckWorkers(const Exam& exam, int port) {
   const Host& host = exam.host;
   const Strings& workers =
-      host.launch.hosts.empty() ? host.workers : host.launch.hosts;
+      host.job.has_own_hosts ? host.job.hosts : host.workers;
   if (workers.empty()) {
     if (!host.IsLocal()) return Findings{};
     return Findings{
         MakeFinding("env-invalid",
                     "The slice cannot be checked: its workers are not known.",
-                    {"export TPU_WORKER_HOSTNAMES=HOST0,HOST1,..."},
+                    Advice("Set TPU_WORKER_HOSTNAMES=HOST0,HOST1,..."),
                     "TPU_WORKER_HOSTNAMES")};
   }
   std::vector<Address> addresses;
   for (const std::string& worker : workers) addresses.push_back({worker, port});
   // Every slice of a multislice job must reach the coordinator too.
-  if (const auto& coordinator = host.launch.coordinator_host;
+  if (const auto& coordinator = host.job.coordinator_host;
       coordinator && host.slice_id > 0)
     addresses.push_back({*coordinator, port});
   const std::vector<absl::Status> outcomes =

@@ -13,11 +13,12 @@ Findings CheckSliceVariables(const Exam& exam) {
   const Host& host = exam.host;
   Findings findings;
   // Frameworks test whether it is set, not whether it has a value.
-  if (exam.system.RawEnv(kList) && exam.system.Env(kList).empty())
+  const Job& job = host.job;
+  if (host.preset.IsSet(kList) && !host.preset.HasValue(kList) &&
+      !job.IsAlone())
     findings.push_back(InvalidHint({"", kList.name(), Origin::kVariable},
                                    "it is set, but lists no host"));
-  if (host.launch.world_size.value_or(1) == 1 ||
-      exam.Found("metadata-unavailable"))
+  if (job.size.value_or(1) == 1 || exam.Found("metadata-unavailable"))
     return findings;
   const auto require = [&](bool known, Variable variable,
                            std::string_view example) {
@@ -26,21 +27,22 @@ Findings CheckSliceVariables(const Exam& exam) {
         "env-invalid",
         Format("The job has {} processes, but {} is not set and nothing else "
                "gives its value.",
-               *host.launch.world_size, variable.name()),
-        {Format("export {}={}", variable.name(), example),
-         "On GKE, an indexed Job with a headless Service gets it set."},
+               *job.size, variable.name()),
+        Advice(Format("Set {}={}. On GKE, an indexed Job with a headless "
+                      "Service gets it set.",
+                      variable.name(), example)),
         variable.name()));
   };
-  if (host.launch.hosts.empty()) {
+  if (!job.has_own_hosts) {
     require(!host.workers.empty(), kList, "HOST0,HOST1,...");
     require(host.worker_id.has_value(), "TPU_WORKER_ID", "INDEX");
   } else {
-    require(host.launch.rank.has_value(), "CLOUD_TPU_TASK_ID", "INDEX");
+    require(job.position.has_value(), "CLOUD_TPU_TASK_ID", "INDEX");
   }
   if (host.num_slices == 1) return findings;
   require(host.slice_id.has_value(), "MEGASCALE_SLICE_ID", "INDEX");
-  require(host.launch.coordinator_host.has_value(),
-          "MEGASCALE_COORDINATOR_ADDRESS", "HOST");
+  require(job.coordinator_host.has_value(), "MEGASCALE_COORDINATOR_ADDRESS",
+          "HOST");
   return findings;
 }
 
@@ -71,9 +73,9 @@ Findings CheckProcessBounds(const Exam& exam) {
   if (!hint) return {};
   const auto bounds = ParseExtent(hint.value);
   if (!bounds.ok()) return {InvalidHint(hint, Message(bounds.status()))};
-  if (!host.launch.world_size) return {};
-  if (Volume(*bounds) == 1 && host.launch.world_size == 1) return {};
-  const int processes = *host.launch.world_size / host.num_slices;
+  if (!host.job.size) return {};
+  if (Volume(*bounds) == 1 && host.job.IsAlone()) return {};
+  const int processes = *host.job.size / host.job.slices;
   const int stated = Volume(*bounds) * std::max(DeviceAxisOf(hint.value), 1);
   // torchrun is yet to start this many on each host.
   const int64_t each =

@@ -1,30 +1,20 @@
-// The variables that confine a process to one host, or to some of its chips.
+// Which sets of a host's chips one process can run on.
 
 #ifndef TPURESOLVE_LAUNCH_CHIP_SUBSET_H_
 #define TPURESOLVE_LAUNCH_CHIP_SUBSET_H_
 
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "resolver/host.h"
-#include "tpuresolve/launch.h"
 
 namespace tpuresolve::inline v1 {
 
-// `chips` are positions in Host::local; none means all that are present.
-// Returns libtpu's numbers of their device nodes.
-absl::StatusOr<std::vector<int>> ConfineToHost(const Host& host,
-                                               std::vector<int> chips,
-                                               LaunchSettings& settings);
+// `chips`, in order, if they form a grid within those that the process was
+// given. With none, all of those. They are positions in Host::local.
+absl::StatusOr<std::vector<int>> ChooseChips(const Host& host,
+                                             std::vector<int> chips);
 
-// Says that the job's hosts are a slice of their own, with no wrap-around.
-void DescribeAsSlice(const Generation& generation, const Extent& shape,
-                     LaunchSettings& settings);
-
-std::string NumberList(const std::vector<int>& numbers);  // "0,1"
-
-// libtpu's port in the first process of a host.
-inline constexpr int kFirstProcessPort = 8476;
+std::vector<int> AvailableChips(const Host& host);
 
 // The risks of giving one process these chips of its host.
 Findings SubsetRisks(const Host& host, const std::vector<int>& chips);

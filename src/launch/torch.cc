@@ -1,281 +1,278 @@
 #include "launch/torch.h"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
-#include <utility>
+#include <string_view>
 
 #include "base/status.h"
-#include "launch/chip_subset.h"
-#include "launch/slice_variables.h"
+#include "launch/confine.h"
+#include "launch/runtime.h"
+#include "launch/torchrun.h"
 
 namespace tpuresolve::inline v1 {
 
 namespace {
 
-constexpr int kFirstSliceBuilderPort = 8070;
-constexpr int kTorchrunPort = 29500;
+constexpr Variable kTopology = "TORCH_TPU_TOPOLOGY";
+constexpr Variable kAddresses = "TORCH_TPU_SLICEBUILDER_ADDRESSES";
 
 // The job within its own slice.
 struct TorchLayout {
   Extent shape{};    // In chips.
   int per_chip = 1;  // Processes.
-  Strings hosts;     // One for each torchrun.
-  int position = 0;  // Of this one.
 };
 
-absl::StatusOr<TorchLayout> LayoutOf(const Job& job,
-                                     const LaunchSettings& settings) {
-  const Host& host = job.host;
-  const int count = static_cast<int>(job.devices.size());
-  if (host.generation == nullptr || count == 0)
+absl::StatusOr<TorchLayout> LayoutOf(const Draft& draft, int devices_per_host) {
+  const Host& host = draft.host;
+  const Job& job = draft.job;
+  if (host.generation == nullptr || devices_per_host == 0)
     return Error(Code::kFailedPrecondition,
                  "No chip of a known generation is usable on this machine; see "
                  "`tpu-info doctor`.");
-  TorchLayout layout{.per_chip =
-                         std::min(host.generation->pci_functions, count)};
-  const int chips = count / layout.per_chip;
-  std::optional<Extent> shape = host.job_shape;
-  if (settings.num_processes == 1) {
-    layout.hosts = {"localhost"};
-    // An eight-chip host may be 2x4 or 4x2.
-    shape = host.slice && host.slice->ChipsPerHost() == chips
-                ? host.slice->host_shape
-                : GridOfChips(chips, host.generation);
-  } else {
-    layout.hosts = host.JobHosts();
-    if (!shape && host.slice) shape = host.slice->shape;
-    if (!shape) shape = host.stated_shape;
-  }
-  if (!shape || layout.hosts.empty())
+  const int per_chip =
+      std::min(host.generation->pci_functions, devices_per_host);
+  std::optional<Extent> shape = job.own_shape;
+  if (!shape && job.hosts.size() == 1)
+    shape = GridOnHost(host, devices_per_host / per_chip);
+  if (!shape) shape = host.slice ? host.slice->shape : host.stated_shape;
+  if (!shape || job.hosts.empty())
     return Error(Code::kFailedPrecondition,
                  "PyTorch needs the job's shape and hosts, and they are not "
                  "known here; see `tpu-info doctor`.");
-  if (std::ssize(layout.hosts) * count !=
-      int64_t{Volume(*shape)} * layout.per_chip) {
+  if (std::ssize(job.hosts) * devices_per_host !=
+      int64_t{Volume(*shape)} * per_chip) {
     return Error(
         Code::kFailedPrecondition,
         "PyTorch needs a process for each device of the {} chips, but {} with "
         "{} each do not add up to that; see `tpu-info doctor`.",
         ShapeText(*host.generation, *shape),
-        Count(std::ssize(layout.hosts), "host"), Count(count, "device"));
+        Count(std::ssize(job.hosts), "host"),
+        Count(devices_per_host, "device"));
   }
-  layout.shape = *shape;
-  layout.position = settings.process_id % static_cast<int>(layout.hosts.size());
-  return layout;
+  return TorchLayout{*shape, per_chip};
 }
 
-bool StartsAtZero(const std::vector<int>& devices) {
-  return devices.back() + 1 == std::ssize(devices);
-}
-
-void Unset(const std::string& name, LaunchSettings& settings) {
-  settings.env.erase(name);
-  if (std::ranges::count(settings.unset, name) == 0)
-    settings.unset.push_back(name);
-}
-
-// torchrun reads the PET_ names as its flags.
-void AddRendezvous(const Address& coordinator, LaunchSettings& settings) {
-  auto& env = settings.env;
-  settings.coordinator_address = ToString(coordinator);
-  env["PET_MASTER_ADDR"] = coordinator.host;
-  env["MASTER_PORT"] = env["PET_MASTER_PORT"] =
-      std::to_string(coordinator.port);
-  env["PET_NODE_RANK"] = std::to_string(settings.process_id);
-  env["PET_NNODES"] = std::to_string(settings.num_processes);
-}
-
-void AddProcessPerDevice(const Job& job, LaunchSettings& settings) {
-  settings.env["PET_NPROC_PER_NODE"] = std::to_string(job.devices.size());
-  settings.env[kDevicesVariable] = NumberList(job.devices);
-  if (job.devices.size() == 1) return;
-  // It would give every process the same devices.
-  if (job.host.local.narrowed_by.IsFrom("TPU_VISIBLE_DEVICE_PATHS"))
-    Unset("TPU_VISIBLE_DEVICE_PATHS", settings);
-  if (StartsAtZero(job.devices)) return;
-  settings.findings.push_back(AsWarning(MakeFinding(
-      "env-inconsistent",
-      Format("This job is meant for libtpu's devices {}, but PyTorch gives its "
-             "processes the devices 0 to {}, whatever the variables say.",
-             NumberList(job.devices), job.devices.size() - 1),
-      {"torchrun --no-python tpu-info run -- python train.py",
-       "Started like that, each process gets its own one of them."},
-      kDevicesVariable)));
-}
-
-// The hosts cannot confer, so the id follows from what they all know.
-std::string SessionId(const Address& coordinator) {
-  uint32_t hash = 0;
-  for (const char letter : ToString(coordinator))
-    hash = hash * 31 + static_cast<unsigned char>(letter);
-  return std::to_string(hash);
-}
-
-// torch_xla multiplies the two HOST bounds into its grid of processes.
-void DescribeForXla(const Job& job, const TorchLayout& layout,
-                    LaunchSettings& settings) {
-  const Host& host = job.host;
-  auto& env = settings.env;
-  const bool alone = layout.hosts.size() == 1;
-  const Slice own{host.generation, layout.shape,
-                  alone || !host.slice ? layout.shape : host.slice->host_shape};
-  env["TPU_CHIPS_PER_HOST_BOUNDS"] = BoundsText(own.host_shape);
-  env["TPU_HOST_BOUNDS"] = BoundsText(own.HostBounds());
-  env["TPU_WORKER_HOSTNAMES"] = Join(layout.hosts, ",");
-  env["TPU_WORKER_ID"] = std::to_string(layout.position);
-  if (host.slice && host.slice->shape == own.shape) return;
-
-  // Otherwise it would read the whole slice from the metadata server.
-  if (host.slice && host.slice->Hosts() > 1)
-    DescribeAsSlice(*host.generation,
-                    alone ? host.slice->host_shape : own.shape, settings);
-  AddInPlaceOfTpuEnv(host, settings);
-  if (own.ChipsPerHost() >= host.local.Present()) return;
-  env["TPU_VISIBLE_DEVICES"] = NumberList(job.devices);
-  // This is how torch_xla.launch counts processes. It cannot read 7x's form.
-  if (layout.per_chip == 1) env["TPU_PROCESS_BOUNDS"] = BoundsText(own.shape);
-}
-
-}  // namespace
-
-absl::Status AddTorchTpu(const Job& job, LaunchSettings& settings) {
-  ASSIGN_OR_RETURN(const TorchLayout layout, LayoutOf(job, settings));
-  const Generation& generation = *job.host.generation;
-  if (generation.devices_per_chip > generation.pci_functions)
-    return Error(Code::kFailedPrecondition,
-                 "TorchTPU does not know {} chips. Use PyTorch/XLA, and --for "
-                 "torch-xla.",
-                 generation.name);
-  // Ports count up on each host, and jobs that share one get different ones.
+// Ports count up on each host, and jobs that share one get different ones.
+absl::StatusOr<std::string> SliceBuilderAddresses(const Draft& draft,
+                                                  int devices_per_host) {
+  constexpr int kUsualFirstPort = 8070;
+  const Job& job = draft.job;
+  const int first = ParsePort(draft.now().Get("TORCH_TPU_BASE_PORT"))
+                        .value_or(kUsualFirstPort);
   std::map<std::string, int> ports_taken;
   Strings addresses;
-  for (const std::string& name : layout.hosts) {
+  for (const std::string& name : job.hosts) {
     if (Contains(name, ":"))
       return Error(Code::kFailedPrecondition,
                    "TorchTPU cannot read the IPv6 address {}. Put the hosts' "
                    "names in TPU_WORKER_HOSTNAMES.",
                    name);
-    for (const int device : job.devices) {
-      const int offset =
-          layout.hosts.size() == 1 ? device : ports_taken[name]++;
-      addresses.push_back(
-          ToString(Address{name, kFirstSliceBuilderPort + offset}));
+    for (size_t i = 0; std::cmp_less(i, devices_per_host); ++i) {
+      const bool by_slot = job.IsAlone() && job.SharesHost();
+      addresses.push_back(ToString(Address{
+          job.hosts.size() == 1 ? "localhost" : name,
+          by_slot
+              ? first + job.devices[i].slot
+              : (job.SharesHost() ? job.MeetingPort(first - 1) + 1 : first) +
+                    ports_taken[name]++}));
     }
   }
-  auto& env = settings.env;
-  env["TORCH_TPU_SLICEBUILDER_ADDRESSES"] = Join(addresses, ",");
-  env["TORCH_TPU_TOPOLOGY"] =
-      BoundsText(layout.shape) +
-      (generation.pci_functions > 1 ? Format(",{}", layout.per_chip) : "");
-  env["TORCH_TPU_DEVICES_PER_HOST"] = std::to_string(job.devices.size());
-  env["TORCH_TPU_XPROF_SESSION_ID"] = SessionId(job.coordinator);
-  // With these, its own helper need not start the runtime to find its rank.
-  env["NNODES"] = std::to_string(settings.num_processes);
-  env["NODE_RANK"] = std::to_string(settings.process_id);
-  env["MASTER_ADDR"] = job.coordinator.host;
-  // A lone device is honoured in this variable only.
-  if (job.devices.size() == 1)
-    env["TPU_VISIBLE_DEVICES"] = NumberList(job.devices);
-  // Kaggle's "local" is no list.
-  if (!job.confined && !job.host.variables.process_addresses)
-    Unset("TPU_PROCESS_ADDRESSES", settings);
-  AddRendezvous(job.coordinator, settings);
-  AddProcessPerDevice(job, settings);
+  return Join(addresses, ",");
+}
+
+// The variables may give TorchTPU less than the process has.
+absl::Status TakeTorchGrid(const TorchGrid& grid, Draft& draft) {
+  Job& job = draft.job;
+  const bool same_size = grid.hosts.size() == job.hosts.size();
+  if (!grid.position && !same_size)
+    return Error(Code::kFailedPrecondition,
+                 "This host's rank is not known: "
+                 "TORCH_TPU_SLICEBUILDER_ADDRESSES does not list it "
+                 "under the name that the slice has for it.");
+  if (!same_size) job.slices = 1;
+  if (job.slices == 1) job.coordinator_host = grid.hosts.front();
+  const int hosts = static_cast<int>(grid.hosts.size());
+  job.hosts = grid.hosts;
+  job.own_shape = grid.shape;
+  job.position = grid.position ? grid.position : job.position;
+  job.size = hosts * job.slices;
+  job.rank = *job.position +
+             (job.slices > 1 ? hosts * draft.host.slice_id.value_or(0) : 0);
   return absl::OkStatus();
 }
 
-absl::Status AddTorchXla(const Job& job, LaunchSettings& settings) {
-  ASSIGN_OR_RETURN(const TorchLayout layout, LayoutOf(job, settings));
-  if (layout.hosts.size() > 1 &&
-      (!job.host.slice || !job.host.process_hosts.empty())) {
+// Each rank has a MEGASCALE_PORT of its own, which libtpu would append.
+void PinMegaScalePort(Draft& draft) {
+  constexpr Variable kCoordinator = "MEGASCALE_COORDINATOR_ADDRESS";
+  constexpr int kFirstMegaScalePort = 8080;
+  const Host& host = draft.host;
+  std::string stated = draft.now().Get(kCoordinator);
+  if (stated.empty() && host.metadata)
+    stated = host.metadata->tpu_env.coordinator.value;
+  const auto address = ParseAddress(stated, 0);
+  if (draft.job.slices > 1 && address.ok() && address->port == 0)
+    draft.Change(kCoordinator,
+                 ToString(Address{address->host, kFirstMegaScalePort}),
+                 "Without a port here, each of TorchTPU's ranks would dial "
+                 "another one.");
+}
+
+// torch_xla multiplies the two HOST bounds into its grid of processes.
+void DescribeHostForXla(const TorchLayout& layout, Draft& draft) {
+  constexpr std::string_view kReason = "torch_xla counts its processes by it.";
+  draft.Change("TPU_CHIPS_PER_HOST_BOUNDS", BoundsText(layout.shape), kReason);
+  if (!draft.job.IsNarrowed()) return;
+  draft.Change("TPU_VISIBLE_DEVICES", DeviceList(draft.job),
+               "libtpu's numbers for this job's chips.");
+  // torch_xla.launch cannot read 7x's form.
+  if (layout.per_chip == 1)
+    draft.Change("TPU_PROCESS_BOUNDS", BoundsText(layout.shape), kReason);
+}
+
+// torch_xla takes the whole slice from tpu-env, and only in a TPU VM's
+// spelling.
+void KeepXlaFromMetadata(Draft& draft) {
+  const Host& host = draft.host;
+  if (draft.now().IsSet("TPU_SKIP_MDS_QUERY")) return;
+  if (draft.IsConfined() &&
+      (draft.job.IsNarrowed() || HasLeftItsSlice(draft))) {
+    StandInForTpuEnv(
+        draft,
+        "torch_xla would otherwise start on all that the metadata describes.");
+  } else if (IsUnreadableForXla(host)) {
+    StandInForTpuEnv(
+        draft,
+        "torch_xla cannot read this instance's metadata, and fails on import.");
+  }
+}
+
+absl::Status AddXlaProcesses(Draft& draft) {
+  const int devices = static_cast<int>(draft.job.devices.size());
+  ASSIGN_OR_RETURN(const TorchLayout layout, LayoutOf(draft, devices));
+  if (draft.job.hosts.size() > 1 &&
+      (!draft.host.slice || !draft.host.process_hosts.empty()))
     return Error(Code::kFailedPrecondition,
                  "torch_xla needs a slice of a known type, with all of a "
                  "host's chips in one container.");
+  if (devices > 1) {
+    for (const Variable variable : std::to_array<Variable>(
+             {"CLOUD_TPU_TASK_ID", "TPU_CHIPS_PER_PROCESS_BOUNDS",
+              "TPU_PROCESS_ADDRESSES", "TPU_PROCESS_ADDRESSES_PATH",
+              "TPU_PROCESS_BOUNDS", "TPU_PROCESS_PORT", "TPU_VISIBLE_CHIPS",
+              "TPU_VISIBLE_DEVICES"}))
+      draft.Remove(variable,
+                   "torch_xla gives each process its own value, but only where "
+                   "none is set.");
+    if (draft.IsConfined() || draft.job.IsNarrowed())
+      DescribeHostForXla(layout, draft);
+  } else if (draft.job.IsNarrowed()) {
+    draft.Add("TPU_VISIBLE_CHIPS", DeviceList(draft.job),
+              "torch_xla would otherwise take the first chip.");
   }
-  Address coordinator = job.coordinator;
-  if (job.devices.size() > 1 &&
-      std::ranges::count(job.devices, coordinator.port - kFirstProcessPort) >
-          0) {
-    if (job.port_is_given)
-      return Invalid(
-          "torch_xla gives the port {} to one of its processes. Choose "
-          "another, such as {}.",
-          coordinator.port, kTorchrunPort);
-    coordinator.port = kTorchrunPort;
-  }
-  settings.env["PJRT_DEVICE"] = "TPU";
-  // torch_xla gives each process its own of these, but only where none is set.
-  if (job.devices.size() > 1) {
-    for (const char* name :
-         {"CLOUD_TPU_TASK_ID", "TPU_CHIPS_PER_PROCESS_BOUNDS",
-          "TPU_PROCESS_ADDRESSES", "TPU_PROCESS_ADDRESSES_PATH",
-          "TPU_PROCESS_BOUNDS", "TPU_PROCESS_PORT", "TPU_VISIBLE_CHIPS",
-          "TPU_VISIBLE_DEVICES"})
-      Unset(name, settings);
-    DescribeForXla(job, layout, settings);
-    std::erase_if(settings.unset, [&](const std::string& name) {
-      return settings.env.contains(name);
-    });
-  } else {
-    // Or it would take the first chip.
-    settings.env["TPU_VISIBLE_CHIPS"] = NumberList(job.devices);
-  }
-  AddRendezvous(coordinator, settings);
-  AddProcessPerDevice(job, settings);
+  AddProcessPerDevice(draft, devices);
   return absl::OkStatus();
 }
 
-absl::Status AddInstalledTorch(const Job& job, LaunchSettings& settings) {
-  // init_process_group reads these where no torchrun replaces them.
-  auto& env = settings.env;
-  env["PJRT_DEVICE"] = "TPU";
-  env["MASTER_ADDR"] = job.coordinator.host;
-  env["RANK"] = std::to_string(settings.process_id);
-  env["WORLD_SIZE"] = std::to_string(settings.num_processes);
-  AddRendezvous(job.coordinator, settings);
+}  // namespace
 
-  const auto& python = job.host.python;
-  if (!python || !(python->Has("torch-tpu") || python->Has("torch-xla"))) {
-    settings.findings.push_back(
-        MakeFinding("packages-unknown",
-                    "Neither torch-tpu nor torch-xla was found, so torchrun "
-                    "starts one process on each host. For one on each device, "
-                    "use --for torch-tpu or --for torch-xla."));
-    return absl::OkStatus();
+bool IsUnreadableForXla(const Host& host) {
+  return host.metadata && host.metadata->tpu_env.type &&
+         !host.metadata->tpu_env.type.source.ends_with(" ACCELERATOR_TYPE");
+}
+
+absl::Status AddTorchTpu(Draft& draft) {
+  const Generation* generation = draft.host.generation;
+  if (generation != nullptr &&
+      generation->devices_per_chip > generation->pci_functions)
+    return Error(Code::kFailedPrecondition,
+                 "TorchTPU does not know {} chips. Use PyTorch/XLA, and --for "
+                 "torch-xla.",
+                 generation->name);
+  const std::optional<TorchGrid> grid = draft.job.torch_grid;
+  if (grid) RETURN_IF_ERROR(TakeTorchGrid(*grid, draft));
+  const int devices = grid ? grid->devices_per_host
+                           : static_cast<int>(draft.job.devices.size());
+  const bool is_described = !draft.IsConfined() &&
+                            draft.now().HasValue(kTopology) &&
+                            draft.now().HasValue(kAddresses);
+  if (!is_described || draft.starter == Starter::kTorchrun) {
+    ASSIGN_OR_RETURN(const bool per_device, MayStartProcessPerDevice(draft));
+    if (!per_device) return absl::OkStatus();
   }
-  LaunchSettings per_device = settings;
-  const absl::Status status =
-      (python->Has("torch-tpu") ? AddTorchTpu : AddTorchXla)(job, per_device);
-  if (status.ok()) {
-    settings = std::move(per_device);
-  } else {
-    settings.findings.push_back(
-        AsWarning(MakeFinding("env-inconsistent",
-                              "With these settings torchrun starts one process "
-                              "on each host, not one on each device.",
-                              Advice(Message(status)))));
+  if (!is_described) {
+    constexpr std::string_view kReason =
+        "TorchTPU builds the job's slice from it.";
+    ASSIGN_OR_RETURN(const TorchLayout layout, LayoutOf(draft, devices));
+    draft.Describe(
+        kTopology,
+        BoundsText(layout.shape) + (generation->pci_functions > 1
+                                        ? Format(",{}", layout.per_chip)
+                                        : ""),
+        kReason);
+    if (draft.IsConfined() || !draft.now().IsSet(kAddresses)) {
+      ASSIGN_OR_RETURN(const std::string addresses,
+                       SliceBuilderAddresses(draft, devices));
+      draft.Change(kAddresses, addresses, kReason);
+    }
+    draft.Describe("TORCH_TPU_DEVICES_PER_HOST", std::to_string(devices),
+                   kReason);
+    if (draft.job.devices.size() == 1 && draft.job.IsNarrowed())
+      draft.Add("TPU_VISIBLE_DEVICES", DeviceList(draft.job),
+                "TorchTPU honours a lone device only in this variable.");
+    if (devices > 1 &&
+        Lower(draft.now().Get("TPU_PROCESS_ADDRESSES")) == "local")
+      draft.Remove("TPU_PROCESS_ADDRESSES",
+                   "The word \"local\" is no list of several processes.");
   }
+  PinMegaScalePort(draft);
+  AddRendezvous(draft);
+  // With more devices in the grid than it has, this is one rank of the user's
+  // own launcher.
+  if (devices <= std::ssize(draft.job.devices))
+    AddProcessPerDevice(draft, devices);
   return absl::OkStatus();
 }
 
-LaunchSettings SettingsOfRank(const std::vector<int>& devices,
-                              size_t local_rank) {
-  LaunchSettings settings;
-  if (StartsAtZero(devices)) return settings;
-  // TorchTPU replaces the ports with its own.
-  Strings addresses;
-  addresses.reserve(devices.size());
-  for (const int device : devices)
-    addresses.push_back(Format("localhost:{}", kFirstProcessPort + device));
-  const int own = devices[local_rank];
-  settings.env = {
-      {"TPU_VISIBLE_CHIPS", std::to_string(own)},
-      {"TPU_VISIBLE_DEVICES", std::to_string(own)},
-      {"TPU_PROCESS_ADDRESSES", Join(addresses, ",")},
-      {"TPU_PROCESS_PORT", std::to_string(kFirstProcessPort + own)}};
-  return settings;
+absl::Status AddTorchXla(Draft& draft) {
+  draft.Add("PJRT_DEVICE", "TPU",
+            "torch_xla runs on the kind of device that it names.");
+  const Job& job = draft.job;
+  // The user's own grid gives this process its chips, and torch_xla keeps to
+  // it.
+  const bool has_own_grid =
+      !draft.IsConfined() && draft.starter != Starter::kTorchrunOfRuns &&
+      (job.IsNarrowed() || job.has_own_hosts || HasLeftItsSlice(draft) ||
+       draft.now().HasValue("TPU_PROCESS_BOUNDS"));
+  ASSIGN_OR_RETURN(const bool per_device,
+                   has_own_grid&& draft.starter != Starter::kTorchrun
+                       ? absl::StatusOr<bool>(false)
+                       : MayStartProcessPerDevice(draft));
+  if (per_device && !has_own_grid) RETURN_IF_ERROR(AddXlaProcesses(draft));
+  KeepXlaFromMetadata(draft);
+  AddRendezvous(draft);
+  return absl::OkStatus();
+}
+
+absl::Status AddInstalledTorch(Draft& draft) {
+  const auto& python = draft.host.python;
+  if (python && python->Has("torch-tpu")) return AddTorchTpu(draft);
+  if (python && python->Has("torch-xla")) return AddTorchXla(draft);
+  // The command may have an environment of its own, with either backend.
+  RETURN_IF_ERROR(MayStartProcessPerDevice(draft).status());
+  draft.settings.findings.push_back(
+      MakeFinding("packages-unknown",
+                  "Neither torch-tpu nor torch-xla was found, so torchrun "
+                  "starts one process on each host. For one on each device, "
+                  "use --for torch-tpu or --for torch-xla."));
+  draft.Add("PJRT_DEVICE", "TPU",
+            "torch_xla runs on the kind of device that it names.");
+  AddRendezvous(draft);
+  return absl::OkStatus();
 }
 
 }  // namespace tpuresolve::inline v1

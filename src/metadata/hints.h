@@ -6,6 +6,8 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/findings.h"
 #include "system/system.h"
@@ -60,6 +62,9 @@ struct SliceHints {
   Hint zone;
   Hint gke_accelerator;
   Hint machine_type;
+  Hint instance_name;
+  // Of tpu-env: the other settings that libtpu takes from it.
+  std::vector<std::pair<Variable, std::string>> runtime_settings;
 };
 
 // The first of `variables` that is not empty.

@@ -14,7 +14,7 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 constexpr auto kInstanceKeys =
-    std::to_array<std::string_view>({"machineType", "zone"});
+    std::to_array<std::string_view>({"machineType", "name", "zone"});
 constexpr auto kTpuAttributes = std::to_array<std::string_view>(
     {"accelerator-type", "agent-worker-number", "instance-id", "tpu-env",
      "worker-network-endpoints"});
@@ -64,7 +64,8 @@ SliceHints HintsFromAttributes(const Json& instance) {
       .zone = {std::string(Basename(TextAt(instance, "zone"))),
                "metadata zone"},
       .machine_type = {std::string(Basename(TextAt(instance, "machineType"))),
-                       "metadata machine-type"}};
+                       "metadata machine-type"},
+      .instance_name = {TextAt(instance, "name"), "metadata name"}};
   const Hint labels = attribute("kube-labels");
   for (const std::string_view label : SplitList(labels.value)) {
     const auto [key, value] = Cut(label, "=");

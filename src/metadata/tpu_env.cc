@@ -36,6 +36,11 @@ constexpr auto kTpuEnvKeys = std::to_array<TpuEnvKeys>({
     {&SliceHints::zone, "ZONE"},
 });
 
+constexpr auto kRuntimeSettings = std::to_array<Variable>(
+    {"ENABLE_ICI_RESILIENCY", "ENABLE_IMPROVED_REROUTE_ALLREDUCE_STRATEGY",
+     "MEGASCALE_COORDINATOR_ADDRESS", "MEGASCALE_NUM_SLICES", "MEGASCALE_PORT",
+     "MEGASCALE_SLICE_ID", "TPU_RUNTIME_METRICS_PORTS"});
+
 // As in YAML, a comment starts at a '#' that follows a blank, outside quotes.
 std::string_view WithoutComment(std::string_view value) {
   const bool quoted = value.starts_with('\'') || value.starts_with('"');
@@ -67,15 +72,21 @@ SliceHints HintsFromTpuEnv(std::string_view text, std::string_view source) {
       hints.*hint = {std::string(found->second), Format("{} {}", source, key)};
     }
   }
+  for (const Variable variable : kRuntimeSettings) {
+    const std::string value = Admit(variable.form(), values[variable.name()]);
+    if (!value.empty() && value != kWithheld)
+      hints.runtime_settings.emplace_back(variable, value);
+  }
   // On a plain Compute Engine instance NODE_ID is a number, not a name.
   if (ParseInt(hints.name.value)) hints.name = {};
   return hints;
 }
 
 Filter TpuEnvFilter() {
-  std::set<std::string_view> keys;
+  std::set<std::string> keys;
+  for (const Variable variable : kRuntimeSettings) keys.insert(variable.name());
   for (const TpuEnvKeys& row : kTpuEnvKeys) {
-    for (const std::string_view key : SplitList(row.keys)) keys.insert(key);
+    for (const std::string_view key : SplitList(row.keys)) keys.emplace(key);
   }
   return KeepLines([keys](std::string_view line) {
     return keys.contains(SplitTpuEnvLine(line).first);

@@ -80,11 +80,15 @@ absl::StatusOr<std::string> ObstacleAmongWorkers(const Session& session,
                                                  const Host& host) {
   // TensorFlow's remote workers have answered already.
   const bool were_asked = host.remote && !host.remote->workers.empty();
-  const bool alone = host.IsLocal() && host.launch.world_size == 1;
+  const bool alone = host.IsLocal() && host.job.IsAlone();
   if (host.architecture != Architecture::kTpuVm || were_asked || alone)
     return "";
-  if (host.JobHosts().empty() &&
-      HasFinding(host.findings, "metadata-unavailable"))
+  if (const std::string why = WhyWorkersAreOutOfReach(host); !why.empty())
+    return WithCause(
+        Cause::kUnknowable,
+        Error(Code::kUnknown,
+              "The TPU is up, but its workers cannot be tried: {}.", why));
+  if (host.workers.empty() && HasFinding(host.findings, "metadata-unavailable"))
     return "The workers are not known, since the metadata server has not named "
            "them.";
   ASSIGN_OR_RETURN(Findings findings,

@@ -59,8 +59,8 @@ class LiveSystem final : public System {
     const auto found = environment_.find(variable.name());
     if (found == environment_.end()) return std::nullopt;
     std::string value = Admit(variable.form(), found->second);
-    if (variable.form() == Form::kPath && !value.empty() && !Stat(value) &&
-        !IsStalled(value))
+    if (variable.form() == Form::kPath && !value.empty() &&
+        !LooksLikeLibrary(value) && !Stat(value) && !IsStalled(value))
       value = kWithheld;
     return value;
   }

@@ -23,6 +23,13 @@ std::string WithIndex(const std::string& requirement) {
                        index));
 }
 
+std::string Words(const Strings& requirements) {
+  Strings words;
+  for (const std::string& requirement : requirements)
+    words.push_back(WithIndex(requirement));
+  return Join(words, " ");
+}
+
 }  // namespace
 
 std::string Installer::Pip(const std::string& verb,
@@ -33,9 +40,9 @@ std::string Installer::Pip(const std::string& verb,
                 verb == "uninstall" ? " -y" : "");
 }
 
-std::string Installer::Install(const std::string& requirement) const {
+std::string Installer::Install(const Strings& requirements) const {
   return Format("{} {}", Pip("install", python_.interpreter),
-                WithIndex(requirement));
+                Words(requirements));
 }
 
 std::string Installer::Uninstall(const Strings& names) const {
@@ -48,13 +55,28 @@ std::string Installer::Uninstall(const Strings& names) const {
 }
 
 std::string Installer::InstallApart(const std::string& folder,
-                                    const std::string& requirement) const {
+                                    const Strings& requirements) const {
   return InTurn(
       {python_.made_by_uv
            ? "uv venv " + folder
            : Format("{} -m venv {}", ShellQuote(python_.interpreter), folder),
        Format("{} {}", Pip("install", folder + "/bin/python"),
-              WithIndex(requirement))});
+              Words(requirements))});
+}
+
+Strings FrameworkRequirements(const PythonEnvironment& python,
+                              const std::string& name, bool same_version) {
+  const std::string version = PublicVersion(python.Find(name)->version);
+  const bool has_extra =
+      name == "jax" || name == "torch-xla" || name == "maxtext";
+  Strings requirements = {Format("{}{}{}", name, has_extra ? "[tpu]" : "",
+                                 same_version ? "==" + version : "")};
+  // Its record does not ask for torch, and 2.9 is its last series.
+  if (name == "torch-xla")
+    requirements.push_back(
+        Format("torch=={}.*", same_version ? MinorSeries(version) : "2.9"));
+  if (name == "torch-xla" && !same_version) requirements.front() += "==2.9.*";
+  return requirements;
 }
 
 std::string InTurn(Strings steps) {

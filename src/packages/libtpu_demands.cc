@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "base/format.h"
@@ -18,16 +19,33 @@ bool IsPlaceholderVersion(std::string_view version) {
   return Contains(version, "cleanup");
 }
 
-std::optional<Requirement> LibtpuRequirementOf(const Package& package) {
+// A record does not say which extras were installed. So of those that are for
+// TPUs, one that `installed` meets is taken for the one that was meant.
+std::optional<Requirement> LibtpuRequirementOf(const Package& package,
+                                               const Package* installed) {
+  const auto weight = [&](const Requirement& requirement) {
+    const bool is_met = installed != nullptr && requirement.name == "libtpu" &&
+                        Satisfies(installed->version, requirement.specifiers);
+    return std::tuple(!requirement.conditional, is_met,
+                      requirement.extra == "tpu");
+  };
   std::optional<Requirement> found;
   for (const Requirement& requirement : package.requirements) {
     if (requirement.name.starts_with("libtpu") &&
         !IsPlaceholderVersion(requirement.specifiers) &&
-        (requirement.extra.empty() || requirement.extra == "tpu") &&
-        (!found || !requirement.conditional))
+        (requirement.extra.empty() || requirement.extra.starts_with("tpu")) &&
+        (!found || weight(requirement) > weight(*found)))
       found = requirement;
   }
   return found;
+}
+
+// Versions that are known to work, although the record names another.
+bool XlaIsKnownToWork(const PythonEnvironment& python) {
+  const Package* libtpu = python.Find("libtpu");
+  return libtpu != nullptr &&
+         MinorSeries(python.Find("torch-xla")->version) == "2.9" &&
+         Satisfies(libtpu->version, ">=0.0.21,<=0.0.23.1");
 }
 
 }  // namespace
@@ -44,7 +62,26 @@ std::vector<LibtpuDemand> DemandsOn(const PythonEnvironment& python) {
   for (const char* name : {"tpu-inference", "vllm-tpu", "maxtext", "jax",
                            "torch-tpu", "torch-xla", "tensorflow-tpu"}) {
     if (const Package* package = python.Find(name))
-      demands.push_back({name, LibtpuRequirementOf(*package)});
+      demands.push_back(
+          {name, LibtpuRequirementOf(*package, python.Find("libtpu"))});
+  }
+  // A hard pin that is met was tested by its makers, and outranks optional
+  // ones.
+  const Package* libtpu = python.Find("libtpu");
+  const bool is_pinned =
+      libtpu != nullptr &&
+      std::ranges::any_of(demands, [&](const LibtpuDemand& demand) {
+        return demand.IsHard() &&
+               demand.requirement->specifiers.starts_with("==") &&
+               FitOf(demand, "libtpu", libtpu->version) == Fit::kGood;
+      });
+  for (LibtpuDemand& demand : demands) {
+    // torch_xla is no part of the packages that pin one, and was never tested
+    // with it.
+    if (!demand.IsHard() &&
+        (demand.framework == "torch-xla" ? XlaIsKnownToWork(python)
+                                         : is_pinned))
+      demand.requirement.reset();
   }
   return demands;
 }

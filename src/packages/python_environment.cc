@@ -109,6 +109,7 @@ absl::StatusOr<PythonEnvironment> ReadPythonEnvironment(
   const auto folders = SearchPath(session, environment.interpreter);
   if (!folders.ok())
     return About(DescribeInterpreter(session), folders.status());
+  environment.search_path = *folders;
   for (const std::string& folder : *folders) {
     for (const std::string& record :
          session.system.ListFolder(folder, [](std::string_view name) {

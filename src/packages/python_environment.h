@@ -20,6 +20,7 @@ struct Package {
 
 struct PythonEnvironment {
   std::string interpreter;
+  Strings search_path;
   std::map<std::string, Package> packages;  // By normalized name.
 
   bool made_by_uv = false;  // Then it has no pip.

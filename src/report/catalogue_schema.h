@@ -54,7 +54,7 @@ struct Fields<TypeRow> {
 
 template <>
 struct Fields<ModelUse> {
-  static constexpr std::array kNames = {"train", "serve"};
+  static constexpr auto kNames = std::to_array<std::string_view>({"train", "serve"});
 };
 
 template <>

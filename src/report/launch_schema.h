@@ -16,7 +16,11 @@ struct Fields<LaunchSettings> {
     JSON_FIELD(num_processes);
     JSON_FIELD(process_id);
     JSON_FIELD(unset);
+    JSON_FIELD(reasons);
+    JSON_FIELD(cluster_spec);
+    JSON_FIELD(job_name);
     JSON_FIELD(findings);
+    JSON_FIELD(simulated);
   }
 };
 

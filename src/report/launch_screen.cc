@@ -1,3 +1,4 @@
+#include <map>
 #include <utility>
 
 #include "base/format.h"
@@ -6,15 +7,24 @@
 namespace tpuresolve::inline v1 {
 
 void Draw(const LaunchSettings& settings, Page& page) {
+  if (settings.simulated) DrawSimulationNote(page);
   page.Paragraph(Format("Process {} of {}, meeting at {}", settings.process_id,
                         settings.num_processes, settings.coordinator_address),
                  Ink::kBold);
-  Rows rows;
-  for (const std::string& name : settings.unset)
-    rows.push_back({{name}, {"must be removed", Ink::kYellow}});
+  std::map<std::string, Strings> by_reason;
+  const auto add = [&](const std::string& name, std::string line) {
+    const auto reason = settings.reasons.find(name);
+    by_reason[reason == settings.reasons.end() ? "" : reason->second].push_back(
+        std::move(line));
+  };
+  for (const std::string& name : settings.unset) add(name, "unset " + name);
   for (const auto& [name, value] : settings.env)
-    rows.push_back({{name}, {value}});
-  page.Table({"Variable", "Value"}, std::move(rows));
+    add(name, Format("{}={}", name, value));
+  for (const auto& [reason, lines] : by_reason) {
+    page.Gap();
+    page.Paragraph(reason, Ink::kDim);
+    for (const std::string& line : lines) page.ShellLine({}, line, 2);
+  }
   Draw(settings.findings, page);
 }
 
@@ -24,6 +34,9 @@ std::string ToShell(const LaunchSettings& settings) {
     lines += Format("unset {}\n", ShellQuote(name));
   for (const auto& [name, value] : settings.env)
     lines += Format("export {}={}\n", ShellQuote(name), ShellQuote(value));
+  // Last, since `eval` without quotes joins the lines.
+  if (settings.simulated)
+    lines += "# SIMULATED: for a made-up host, not this machine\n";
   return lines;
 }
 

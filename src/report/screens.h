@@ -27,6 +27,7 @@ void Draw(const Topology& topology, Page& page);
 // Of a TPU that was found by name: its hosts, and what Google says of them.
 void DrawCloudWorkers(const Tpu& tpu, Page& page);
 
+void DrawSimulationNote(Page& page);
 // What this is, and where.
 void DrawHeading(const Tpu& tpu, Page& page);
 void DrawNoTpuAdvice(const Tpu& tpu, Page& page);

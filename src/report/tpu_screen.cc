@@ -162,16 +162,16 @@ void DrawJob(const Tpu& tpu, Page& page) {
                                *launch.world_size, *launch.coordinator_host));
 }
 
-void DrawTensorFlowNames(const Tpu& tpu, Page& page) {
+void DrawAddress(const Tpu& tpu, Page& page) {
   if (!tpu.master || tpu.architecture == Architecture::kPathways) return;
-  page.Fact("TensorFlow",
-            tpu.master->empty()
-                ? R"(connect with tpu="local"; JAX and PyTorch need no address)"
-                : "connect to " + *tpu.master);
+  if (tpu.master->empty())
+    return page.Fact("Address",
+                     R"(none is needed; in TensorFlow, pass tpu="local")");
+  if (tpu.logical_devices.empty() && tpu.architecture == Architecture::kTpuVm)
+    return;
+  page.Fact("TensorFlow", "connect to " + *tpu.master);
   if (!tpu.logical_devices.empty())
-    page.Fact("  devices", FirstToLast(tpu.logical_devices));
-  if (!tpu.gcs_devices.empty())
-    page.Fact("  gs:// login", "on " + FirstToLast(tpu.gcs_devices));
+    page.Fact("Device names", FirstToLast(tpu.logical_devices));
 }
 
 void DrawTpu(const Tpu& tpu, const std::vector<MetricTable>& latencies,
@@ -188,7 +188,7 @@ void DrawTpu(const Tpu& tpu, const std::vector<MetricTable>& latencies,
     DrawRemoteAccess(tpu, page);
     DrawMemory(tpu, page);
     DrawJob(tpu, page);
-    DrawTensorFlowNames(tpu, page);
+    DrawAddress(tpu, page);
   }
   Draw(tpu.host_groups, page);
   Draw(tpu.host_summaries, page);
@@ -202,9 +202,12 @@ void DrawTpu(const Tpu& tpu, const std::vector<MetricTable>& latencies,
 
 }  // namespace
 
+void DrawSimulationNote(Page& page) {
+  page.Paragraph("SIMULATED: a made-up host, not this machine", Ink::kYellow);
+}
+
 void DrawHeading(const Tpu& tpu, Page& page) {
-  if (tpu.simulated)
-    page.Paragraph("SIMULATED: a made-up host, not this machine", Ink::kYellow);
+  if (tpu.simulated) DrawSimulationNote(page);
   page.Paragraph(Headline(tpu), Ink::kBold);
   if (const std::string place = Whereabouts(tpu); !place.empty())
     page.Paragraph(place, Ink::kDim);

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/findings.h"
@@ -16,6 +17,7 @@
 #include "metadata/platform.h"
 #include "metrics/metrics.h"
 #include "packages/python_environment.h"
+#include "resolver/job.h"
 #include "resolver/remote_tpu.h"
 #include "topology/slice.h"
 #include "tpuresolve/resolve.h"
@@ -24,12 +26,22 @@
 
 namespace tpuresolve::inline v1 {
 
+// The metadata server's answer, which JAX and torch_xla read for themselves.
+struct MetadataView {
+  SliceHints tpu_env;
+  SliceHints attributes;
+};
+
 struct Host {
+  Options
+      asked;  // Where its facts came from, for a later look at its packages.
   bool simulated = false;
   std::optional<Platform> platform;
   Target target;
   Architecture architecture = Architecture::kNone;
   LocalChips local;
+  JobVariables preset;
+  bool in_notebook = false;
   SliceHints variables;  // What the environment claims.
   std::optional<Remote> remote;
 
@@ -42,6 +54,8 @@ struct Host {
   // The cloud's word, where no rule can check it.
   std::optional<std::string> stated_type;
   std::optional<Extent> stated_shape;
+  std::optional<MetadataView>
+      metadata;  // Unset if it was not asked, or is silent.
   // The metadata server answered, and has none of libtpu's settings.
   bool lacks_tpu_env = false;
 
@@ -51,8 +65,7 @@ struct Host {
   Strings process_hosts;
   std::optional<int> slice_id;
   int num_slices = 1;
-  Launch launch;
-  std::optional<Extent> job_shape;  // Where `launch` has hosts of its own.
+  Job job;
 
   // Each is set by the step that looks at it.
   std::optional<Occupancy> occupancy;
@@ -76,10 +89,20 @@ struct Host {
   void NoteChecked(Check topic) {
     if (std::ranges::count(checked, topic) == 0) checked.emplace_back(topic);
   }
-  // The host of each of the job's processes in this slice.
-  const Strings& JobHosts() const {
-    if (!launch.hosts.empty()) return launch.hosts;
-    return process_hosts.empty() ? workers : process_hosts;
+  // This host's entry in `workers`; empty if that is not known.
+  std::string OwnName() const {
+    return worker_id && *worker_id < std::ssize(workers)
+               ? workers[static_cast<size_t>(*worker_id)]
+               : "";
+  }
+  // Whether libtpu would find the slice described without any variable.
+  bool HasTpuEnvToFallBackOn() const {
+    return !preset.IsSet("TPU_SKIP_MDS_QUERY") && platform != Platform::kGke &&
+           (!metadata || metadata->tpu_env.type);
+  }
+  void NoteSkipped(Check topic, std::string reason) {
+    if (std::ranges::count(skipped, topic, &SkippedCheck::check) == 0)
+      skipped.push_back({topic, std::move(reason)});
   }
   int Accelerators() const { return local.Accelerators(generation); }
 };

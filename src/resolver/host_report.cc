@@ -45,6 +45,28 @@ void AddLocalFacts(const Host& host, Tpu& tpu) {
   if (host.local.narrowed_by) tpu.narrowed_by = host.local.narrowed_by.source;
 }
 
+Launch LaunchOf(const Host& host) {
+  Job job = host.job;
+  std::optional<Extent> shape = job.own_shape;
+  const auto& torch = job.torch_grid;
+  if (torch && torch->hosts.size() < DistinctHosts(job.hosts).size()) {
+    const int hosts = static_cast<int>(torch->hosts.size());
+    job = {.hosts = torch->hosts,
+           .has_own_hosts = hosts > 1,
+           .rank = torch->position,
+           .size = hosts,
+           .coordinator_host = torch->hosts.front()};
+    shape = hosts > 1 ? torch->shape : std::nullopt;
+  } else if (job.IsScheduled()) {
+    job.NumberByScheduler();
+  }
+  Launch launch{job.rank, job.size, job.coordinator_host};
+  if (job.has_own_hosts) launch.hosts = job.hosts;
+  if (shape && host.generation != nullptr)
+    launch.topology = ShapeText(*host.generation, *shape);
+  return launch;
+}
+
 void AddUse(const Host& host, Tpu& tpu) {
   if (host.activity) tpu.usage = host.activity->usage;
   tpu.placement = host.placement;
@@ -83,7 +105,7 @@ Tpu MakeReport(Host facts) {
           .process_hosts = host.process_hosts,
           .slice_id = host.slice_id.value_or(0),
           .num_slices = host.num_slices,
-          .launch = host.launch,
+          .launch = LaunchOf(host),
           .sources = host.sources,
           .findings = host.findings,
           .checked = host.checked,
@@ -104,8 +126,6 @@ Tpu MakeReport(Host facts) {
     tpu.topology = ShapeText(*host.generation, *host.stated_shape);
     tpu.slice.chips = Volume(*host.stated_shape);
   }
-  if (host.job_shape)
-    tpu.launch.topology = ShapeText(*host.generation, *host.job_shape);
   tpu.slice.hosts = host.hosts;
   if (host.python) tpu.packages = host.python->Versions();
   if (host.remote) {

@@ -10,6 +10,7 @@
 #include "node_arch/target.h"
 #include "resolver/slice_members.h"
 #include "resolver/slice_shape.h"
+#include "resolver/variable_fixes.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
@@ -50,8 +51,7 @@ Host Weigh(const HintLayers& layers, Host host, bool is_final) {
 }
 
 bool IsComplete(const Host& host) {
-  return (host.slice || host.stated_shape) && host.launch.rank &&
-         host.launch.coordinator_host;
+  return (host.slice || host.stated_shape) && host.job.IsNumbered();
 }
 
 void ExplainGaps(const absl::Status& metadata, bool skipped, Host& host) {
@@ -71,9 +71,20 @@ void ExplainGaps(const absl::Status& metadata, bool skipped, Host& host) {
              "reaches the server.")));
 }
 
-}  // namespace
+void CompleteJob(System& system, Host& host) {
+  Job& job = host.job;
+  TakeDevices(host.local, job);
+  job.first_process_port =
+      ParseAddress(Trim(Cut(host.variables.process_addresses.value, ",").first),
+                   0)
+          .value_or(Address{})
+          .port;
+  job.torch_grid = FindTorchGrid(host.preset, job, host.OwnName());
+  job.scheduler = FindScheduler(system);
+  if (job.IsScheduled()) host.sources["launch"] = job.scheduler->name;
+}
 
-void ResolveLocal(const Session& session, Host& host) {
+void DescribeSlice(const Session& session, Host& host) {
   HintLayers layers = {host.variables};
   if (host.platform == Platform::kGke)
     layers.front().name = SliceLabel(session.system);
@@ -91,11 +102,21 @@ void ResolveLocal(const Session& session, Host& host) {
   if (layers.size() == 1 || !layers[1].type)
     layers.push_back(HintsFromTpuEnvFile(session.system));
   host = Weigh(layers, std::move(host), /*is_final=*/true);
+  if (metadata.ok() && !skipped) host.metadata = {layers[1], layers[2]};
   // On GKE the variables take its place.
   host.lacks_tpu_env = metadata.ok() && !skipped &&
                        host.platform != Platform::kGke && !layers[1].type &&
                        !layers[1].chip_bounds;
   ExplainGaps(metadata.status(), skipped, host);
+}
+
+}  // namespace
+
+void ResolveLocal(const Session& session, Host& host) {
+  host.preset = JobVariables(session.system);
+  DescribeSlice(session, host);
+  CompleteJob(session.system, host);
+  MendVariableFixes(host);
 }
 
 }  // namespace tpuresolve::inline v1

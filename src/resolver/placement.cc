@@ -118,7 +118,7 @@ void JoinUsageToNodes(const Host& host, std::vector<DeviceUsage>& usage) {
 
 std::optional<Placement> FindPlacement(System& system, const Host& host,
                                        std::vector<DeviceUsage>& usage) {
-  if (!host.slice || usage.empty() || !host.launch.hosts.empty())
+  if (!host.slice || usage.empty() || host.job.has_own_hosts)
     return std::nullopt;
   const Topology topology = ToTopology(*host.slice);
   std::set<int> ids;

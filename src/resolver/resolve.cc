@@ -4,6 +4,7 @@
 #include "node_arch/pathways.h"
 #include "node_arch/target.h"
 #include "resolver/local.h"
+#include "resolver/remote_identity.h"
 #include "resolver/slice_shape.h"
 
 namespace tpuresolve::inline v1 {
@@ -27,6 +28,8 @@ Host FindLocalHost(System& system) {
   Host host{.simulated = system.IsSimulated(),
             .platform = detected.platform,
             .local = ScanChips(system),
+            .in_notebook = IsHostedNotebook(detected.platform) ||
+                           !system.Env("JPY_PARENT_PID").empty(),
             .variables = HintsFromEnvironment(system)};
   if (host.platform) host.sources["platform"] = detected.source;
   if (host.local.Total() > 0) {
@@ -38,6 +41,13 @@ Host FindLocalHost(System& system) {
 
 absl::StatusOr<Host> FindHost(const Session& session) {
   Host host = FindLocalHost(session.system);
+  const Options& asked = session.options;
+  host.asked = {.timeout = asked.timeout,
+                .capture_file = asked.capture_file,
+                .simulate = asked.simulate,
+                .python = asked.python,
+                .python_path = asked.python_path,
+                .environment = asked.environment};
   ASSIGN_OR_RETURN(host.target, ChooseTarget(session, host.local.Total() > 0));
   if (IsPathwaysClient(session.system, host.target)) {
     host.architecture = Architecture::kPathways;
@@ -60,6 +70,23 @@ absl::StatusOr<Host> ResolveHost(const Session& session, Dial dial) {
   host.sources.try_emplace("architecture", host.target.source);
   SortFindings(host.findings);
   return host;
+}
+
+absl::StatusOr<Host> ResolveHostOfJob(const Session& session, Engine engine) {
+  const auto means_own_chips = [&](const Host& host) {
+    return engine != Engine::kTpuStrategy &&
+           host.target.source == kArgumentSource && IsOnNamedTpu(session, host);
+  };
+  // Its own name is known with no request, and that of its group only after
+  // one.
+  if (session.options.target.empty() ||
+      !means_own_chips(FindHost(session).value_or(Host{}))) {
+    ASSIGN_OR_RETURN(Host host, ResolveHost(session, Dial::kNo));
+    if (!means_own_chips(host)) return host;
+  }
+  Session local = session;
+  local.options.target = "local";
+  return ResolveHost(local);
 }
 
 bool HasTpu(const Host& host) {

@@ -6,6 +6,7 @@
 #include "resolver/host.h"
 #include "resolver/remote.h"
 #include "system/session.h"
+#include "tpuresolve/launch.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -15,6 +16,11 @@ absl::StatusOr<Host> FindHost(const Session& session);
 // FindHost(), and then whatever else the target takes.
 absl::StatusOr<Host> ResolveHost(const Session& session,
                                  Dial dial = Dial::kYes);
+
+// ResolveHost() with no worker dialled, for a job that is to start here. A name
+// that is this machine's own TPU means its chips, except to a client of
+// workers.
+absl::StatusOr<Host> ResolveHostOfJob(const Session& session, Engine engine);
 
 // This machine's own chips, whatever the target. Makes no request.
 Host FindLocalHost(System& system);

@@ -14,15 +14,6 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
-Strings DistinctHosts(const Strings& hosts) {
-  Strings distinct;
-  std::set<std::string_view> seen;
-  for (const std::string& host : hosts) {
-    if (seen.insert(host).second) distinct.push_back(host);
-  }
-  return distinct;
-}
-
 // The job's grid, if it covers only a part of the slice. Under GKE's dynamic
 // slicing the node's label describes more than the job, which need not say so.
 std::optional<JobGrid> PartialJob(const SliceHints& variables,
@@ -49,7 +40,11 @@ Hint TakeJobHints(const Host& host, SliceHints& variables) {
           ParseHostList(variables.workers.value).value_or(Strings()))) <
           *host.hosts;
   if (own_workers) variables.workers = {};
-  if (own_workers || variables.worker_id.IsFrom("CLOUD_TPU_TASK_ID")) {
+  // JAX has a process read its place in the job from TPU_WORKER_ID.
+  const bool numbers_process =
+      variables.worker_id.value == id.value && ParseInt(id.value) >= host.hosts;
+  if (own_workers || numbers_process ||
+      variables.worker_id.IsFrom("CLOUD_TPU_TASK_ID")) {
     variables.worker_id = {};
   } else if (id.IsFrom("TPU_WORKER_ID")) {
     id = {};
@@ -88,7 +83,10 @@ class MemberJudge {
       host_.sources["slice"] = host_.sources["workers"];
     }
     const std::optional<int> position = DecidePosition();
-    DecideLaunch(job_ ? PositionInJob() : position);
+    host_.job.hosts =
+        host_.process_hosts.empty() ? host_.workers : host_.process_hosts;
+    host_.job.position = job_ ? PositionInJob() : position;
+    DecideRanks();
   }
 
  private:
@@ -180,8 +178,9 @@ class MemberJudge {
   }
 
   std::optional<int> PositionInJob() {
-    const Strings& hosts = host_.launch.hosts = job_->hosts;
-    host_.job_shape = job_->shape;
+    const Strings& hosts = host_.job.hosts = job_->hosts;
+    host_.job.has_own_hosts = true;
+    host_.job.own_shape = job_->shape;
     if (job_id_) {
       const std::optional<int> id = ParseInt(job_id_.value);
       if (id && *id < std::ssize(hosts)) return id;
@@ -191,10 +190,7 @@ class MemberJudge {
                               hosts.size() - 1)));
       return std::nullopt;
     }
-    if (!host_.worker_id || *host_.worker_id >= std::ssize(host_.workers))
-      return std::nullopt;
-    const std::string& own =
-        host_.workers[static_cast<size_t>(*host_.worker_id)];
+    const std::string own = host_.OwnName();
     if (std::ranges::count(hosts, own) != 1) return std::nullopt;
     return static_cast<int>(std::ranges::find(hosts, own) - hosts.begin());
   }
@@ -210,7 +206,7 @@ class MemberJudge {
     return std::nullopt;
   }
 
-  void DecideLaunch(std::optional<int> position) {
+  void DecideRanks() {
     constexpr int kMostSlices = 16384;
     host_.num_slices = FirstNumber(&SliceHints::num_slices, 1, kMostSlices + 1,
                                    "the number of slices goes", "num_slices")
@@ -220,28 +216,31 @@ class MemberJudge {
                     "the slices are numbered", "slice_id");
     host_.slice_id = slice_id;
     const bool multislice = host_.num_slices > 1;
+    Job& job = host_.job;
     if (alone_ && (!multislice || host_.hosts != 1)) {
       host_.sources["launch"] = layers_.front().process_bounds.source;
-      host_.launch = {
-          0, 1,
-          host_.workers.size() == 1 ? host_.workers.front() : "localhost"};
+      job.hosts = {host_.workers.size() == 1 ? host_.workers.front()
+                                             : "localhost"};
+      job.position = job.rank = 0;
+      job.size = 1;
+      job.coordinator_host = job.hosts.front();
       return;
     }
-    Launch& launch = host_.launch;
+    job.slices = host_.num_slices;
     if (host_.hosts) host_.sources["launch"] = "the workers and the worker id";
-    const Strings& peers = host_.JobHosts();
-    const std::optional<int> processes = job_ || !host_.process_hosts.empty()
-                                             ? static_cast<int>(peers.size())
-                                             : host_.hosts;
+    const std::optional<int> processes =
+        job_ || !host_.process_hosts.empty()
+            ? static_cast<int>(job.hosts.size())
+            : host_.hosts;
     if (job_) host_.sources["launch"] = "the job's own address list";
     if (processes && *processes <= kMaxWorkers)
-      launch.world_size = *processes * host_.num_slices;
-    if (launch.world_size && position && (slice_id || !multislice))
-      launch.rank = *position + slice_id.value_or(0) * *processes;
-    if (multislice) launch.coordinator_host = MultisliceCoordinator();
-    if (!launch.coordinator_host && !peers.empty() &&
+      job.size = *processes * job.slices;
+    if (job.size && job.position && (slice_id || !multislice))
+      job.rank = *job.position + slice_id.value_or(0) * *processes;
+    if (multislice) job.coordinator_host = MultisliceCoordinator();
+    if (!job.coordinator_host && !job.hosts.empty() &&
         (!multislice || slice_id == 0))
-      launch.coordinator_host = job_ ? peers.front() : host_.workers.front();
+      job.coordinator_host = job_ ? job.hosts.front() : host_.workers.front();
   }
 
   HintLayers layers_;

@@ -115,7 +115,9 @@ class ShapeJudge {
     if (!hint) return std::nullopt;
     const auto type = ParseAcceleratorType(hint.value);
     if (!type.ok()) {
-      Add(host_.findings, InvalidHint(hint, Message(type.status())));
+      // A bare generation says nothing of the size, and libtpu accepts it.
+      if (GenerationNamed(hint.value) != generation_)
+        Add(host_.findings, InvalidHint(hint, Message(type.status())));
     } else if (type->generation != generation_) {
       Add(host_.findings, InconsistentHint(hint, Format("the chips here are {}",
                                                         generation_->name)));

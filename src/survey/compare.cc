@@ -156,6 +156,34 @@ void ReportDuplicateIds(const Digests& hosts, Findings& findings) {
   }
 }
 
+// Hosts that differ in these would each wait for others, for ever.
+void ReportStrangers(const Digests& hosts, Findings& findings) {
+  constexpr int kAnySlice = -1;
+  std::map<std::pair<int, std::string>, std::map<std::string, Strings>> claims;
+  for (const HostDigest& host : hosts) {
+    for (const auto& [fact, value] : host.in_slice)
+      claims[{host.summary.slice_id, fact}][value].push_back(host.summary.host);
+    for (const auto& [fact, value] : host.in_job)
+      claims[{kAnySlice, fact}][value].push_back(host.summary.host);
+  }
+  for (const auto& [subject, values] : claims) {
+    if (values.size() < 2) continue;
+    Strings sides;
+    for (const auto& [value, names] : values)
+      sides.push_back(Format("{} on {}", value, JoinSome(names, 4)));
+    findings.push_back(MakeFinding(
+        "hosts-disagree",
+        Format("These hosts would never meet, since the {} differs: {}.",
+               subject.second,
+               Join({sides.begin(),
+                     sides.begin() + std::min<ptrdiff_t>(std::ssize(sides), 8)},
+                    "; ")),
+        Advice("Compare the hosts of one job only. If these are, give all the "
+               "same TPU_WORKER_HOSTNAMES, "
+               "in the same order, and the same MEGASCALE_ variables.")));
+  }
+}
+
 void ReportMissingHosts(const Digests& hosts, const HostDigest& sample,
                         Findings& findings) {
   const int64_t expected = int64_t{*sample.job_hosts} * sample.num_slices;
@@ -173,7 +201,10 @@ void ReportMissingHosts(const Digests& hosts, const HostDigest& sample,
     }
     message += Format(" No report is from worker {}.", JoinSome(missing));
   }
-  findings.push_back(MakeFinding("reports-missing", message));
+  findings.push_back(
+      MakeFinding("reports-missing", message,
+                  Advice("Save `tpu-info doctor --json` on every host. One "
+                         "that gives no report may be the faulty one.")));
 }
 
 // Hosts that run jobs of their own may all take themselves for host 0.
@@ -234,13 +265,14 @@ Comparison CompareDigests(const Digests& hosts) {
     comparison.groups.push_back(std::move(group));
   for (const HostDigest& host : hosts) comparison.hosts.push_back(host.summary);
   ReportProblems(hosts, comparison.findings);
-  const auto sample = std::ranges::find_if(
-      hosts, [](const HostDigest& host) { return host.job_hosts.has_value(); });
-  const bool size_known = sample != hosts.end();
+  const auto sample =
+      std::ranges::max_element(hosts, {}, &HostDigest::job_hosts);
+  const bool size_known = sample != hosts.end() && sample->job_hosts;
   // Single hosts that are compared with each other are all worker 0, and run
   // different jobs.
   if (!size_known || sample->job_hosts != 1)
     ReportDuplicateIds(hosts, comparison.findings);
+  ReportStrangers(hosts, comparison.findings);
   if (size_known) ReportMissingHosts(hosts, *sample, comparison.findings);
   if (size_known && (sample->job_hosts > 1 || sample->num_slices > 1)) {
     ForgetSharedPlaces(comparison.hosts);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <set>
@@ -95,6 +96,29 @@ HostSummary SummaryOf(const std::string& label, const Tpu& tpu) {
   return summary;
 }
 
+// A pod's whole list is long, so its hash stands for the rest.
+std::string Abridged(const Strings& hosts) {
+  constexpr size_t kShown = 4;
+  if (hosts.size() <= kShown) return Join(hosts, ",");
+  return Format("{} (list {:08x})", JoinSome(hosts, kShown),
+                static_cast<uint32_t>(std::hash<std::string>()(Join(hosts))));
+}
+
+void NoteMeeting(const Tpu& tpu, HostDigest& digest) {
+  if (!tpu.local || tpu.launch.world_size == 1) return;
+  const Strings& hosts =
+      tpu.launch.hosts.empty() ? tpu.workers : tpu.launch.hosts;
+  if (!hosts.empty()) digest.in_slice["list of workers"] = Abridged(hosts);
+  if (tpu.name && tpu.platform != Platform::kGke)
+    digest.in_slice["TPU"] = *tpu.name;
+  if (tpu.accelerator_type) digest.in_slice["type"] = *tpu.accelerator_type;
+  if (tpu.launch.coordinator_host)
+    digest.in_job["coordinator"] = *tpu.launch.coordinator_host;
+  if (tpu.launch.world_size)
+    digest.in_job["number of processes"] =
+        std::to_string(*tpu.launch.world_size);
+}
+
 }  // namespace
 
 HostDigest DigestOf(const std::string& label, const Tpu& tpu) {
@@ -113,11 +137,14 @@ HostDigest DigestOf(const std::string& label, const Tpu& tpu) {
                    std::ranges::all_of(tpu.chips, [](const Chip& chip) {
                      return chip.busy == false;
                    });
+  NoteMeeting(tpu, digest);
   // Containers of one host share a worker id, and differ in rank.
   if (!tpu.process_hosts.empty()) digest.rank = tpu.launch.rank.value_or(0);
   if (const Strings& hosts = tpu.launch.hosts; !hosts.empty()) {
     digest.job_hosts =
         static_cast<int>(std::set(hosts.begin(), hosts.end()).size());
+  } else if (tpu.launch.world_size == 1) {
+    digest.job_hosts = digest.num_slices = 1;
   } else {
     digest.spans_slice = true;
   }

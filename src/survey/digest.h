@@ -21,6 +21,10 @@ struct HostDigest {
   Traits traits;                   // Without the packages.
   std::optional<Traits> packages;  // Unset if the host has not looked.
   Findings problems;
+  // What the hosts of one slice must agree on in order to meet, and those of
+  // all slices. A fact that is not known is left out.
+  Traits in_slice;
+  Traits in_job;
   bool has_tpu = false;
   bool is_failure = false;       // No report came, and `problems` says why.
   bool is_free = false;          // Nothing has any of its chips.

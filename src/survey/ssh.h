@@ -8,7 +8,7 @@ namespace tpuresolve::inline v1 {
 
 // Runs `doctor` on each of `hosts`, and compares the reports.
 absl::StatusOr<Comparison> CompareOverSsh(const Session& session,
-                                          const Strings& hosts,
+                                          const Tpu& tpu,
                                           const SshOptions& ssh);
 
 }  // namespace tpuresolve::inline v1

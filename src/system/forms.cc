@@ -32,7 +32,7 @@ bool IsType(std::string_view text) {
   constexpr size_t kLongestPrefix = 15;
   const size_t dash = text.rfind('-');
   if (dash == std::string_view::npos)
-    return text.size() <= 5 && IsWord(text, "");
+    return (text.size() <= 5 && IsWord(text, "")) || Lower(text) == "v5litepod";
   return dash <= kLongestPrefix && IsWord(Trim(text.substr(0, dash)), "-_") &&
          IsNumbers(text.substr(dash));
 }
@@ -103,6 +103,35 @@ std::string ReducedTpuConfig(std::string_view text) {
       {"zone", Admit(Form::kName, TextAt(*config, "zone"))}});
 }
 
+std::string ReducedTfConfig(std::string_view text) {
+  const auto config = ParseJsonObject(text);
+  if (!config.ok()) return std::string(kWithheld);
+  Json kept = {
+      {"task",
+       {{"index", IntAt(Member(*config, "task"), "index").value_or(0)}}}};
+  for (const char* job : {"chief", "evaluator", "master", "ps", "worker"}) {
+    if (TextAt(Member(*config, "task"), "type") == job)
+      kept["task"]["type"] = job;
+    for (const Json& address : Member(Member(*config, "cluster"), job)) {
+      if (!address.is_string() || !IsAddress(address.get<std::string>()))
+        return std::string(kWithheld);
+      kept["cluster"][job].push_back(address);
+    }
+  }
+  return Dump(kept);
+}
+
+bool IsSlurmNodes(std::string_view text) {
+  return IsAddresses(
+      absl::StrReplaceAll(std::string(text), {{"[", "0"}, {"]", ""}}));
+}
+
+bool IsMpiLauncher(std::string_view text) {
+  const auto [job, servers] = Cut(text, ";");
+  return IsNumbers(job) && Contains(servers, "tcp") &&
+         IsWord(servers, "-_.,:;/[]%");
+}
+
 std::string FlagNames(std::string_view text) {
   Strings names;
   for (const std::string_view word : SplitList(text, " \t\n")) {
@@ -131,6 +160,9 @@ constexpr auto kForms = std::to_array<FormRow>({
     {Form::kTarget,
      "a name, or a list of hosts and port numbers with no password", IsTarget},
     {Form::kTpuConfig, "JSON", nullptr, ReducedTpuConfig},
+    {Form::kTfConfig, "JSON", nullptr, ReducedTfConfig},
+    {Form::kSlurmNodes, "a list of Slurm's nodes", IsSlurmNodes},
+    {Form::kMpiLauncher, "the address of mpirun", IsMpiLauncher},
     {Form::kUrl, "a URL with no password", IsUrl},
     {Form::kPath, "the path of anything that exists", nullptr},
     {Form::kNodePaths, "a comma list of files in /dev",
@@ -153,6 +185,11 @@ std::string Admit(Form form, std::string_view value) {
   if (row.reduce != nullptr) return row.reduce(value);
   return std::string(row.fits == nullptr || row.fits(value) ? value
                                                             : kWithheld);
+}
+
+bool LooksLikeLibrary(std::string_view path) {
+  return path.starts_with('/') && IsWord(path, "-_.+/") &&
+         Contains(Format("{}.", Basename(path)), ".so.");
 }
 
 std::string ForCapture(Form form, const std::string& value) {

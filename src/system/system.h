@@ -28,7 +28,7 @@ using Filter = std::function<std::string(std::string_view)>;
 Filter KeepLines(std::function<bool(std::string_view)> wanted);
 
 // Grows with each release that takes the absence of something new as evidence.
-inline constexpr int kEvidenceLevel = 2;
+inline constexpr int kEvidenceLevel = 3;
 
 struct FileInfo {
   int64_t uid = 0;

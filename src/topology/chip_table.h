@@ -45,6 +45,9 @@ struct Generation {
   bool duty_cycle_per_chip = false;
   bool wants_huge_pages = false;
   bool has_control_service = false;
+  bool runs_tensorflow = true;
+  std::string_view
+      first_torch_xla;  // Where older releases are known to miss it.
   Extent four_chip_grid = {2, 2, 1};
   int announced = 0;  // Year and month, as 202405, where libtpu can predate it.
   std::string_view runtime_version;  // The TPU API's image.

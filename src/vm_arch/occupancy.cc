@@ -15,10 +15,22 @@
 namespace tpuresolve::inline v1 {
 namespace {
 
+// The Gasket driver of v2 to v4 gives a chip to its first writer.
+std::optional<bool> GasketSaysOpen(System& system, const DeviceNode& node) {
+  const std::string folder =
+      Format("/sys/class/accel/{}/", Basename(node.path));
+  const std::optional<int> owned =
+      ParseInt(system.ReadText(folder + "is_device_owned"));
+  if (!owned) return std::nullopt;
+  return *owned > 0 ||
+         ParseInt(system.ReadText(folder + "write_open_count")) > 0;
+}
+
 // vfio-pci enables a device, and keeps it awake, for as long as anyone has it
 // open. `enable` alone stays at 1 on a device that was enabled before binding.
 std::optional<bool> KernelSaysOpen(System& system, const LocalChip& chip,
                                    const DeviceNode& node) {
+  if (node.path.starts_with("/dev/accel")) return GasketSaysOpen(system, node);
   const std::string folder = Format("{}/{}/", kPciDevices, node.pci_function);
   if (chip.driver != "vfio-pci" ||
       system.ReadText(folder + "power/control") != "auto")
@@ -65,7 +77,7 @@ Occupancy FindOccupancy(System& system, const LocalChips& local) {
     const std::vector<int>& pids = open_files.pids[path];
     use.pids.insert(pids.begin(), pids.end());
     everyone.insert(pids.begin(), pids.end());
-    held_unseen |= use.HeldUnseen();
+    held_unseen |= use.HeldUnseen() && path.starts_with("/dev/vfio/");
   }
   if (held_unseen) {
     std::vector<int> pids = system.FindVfioMappers();

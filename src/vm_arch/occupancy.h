@@ -14,7 +14,7 @@
 namespace tpuresolve::inline v1 {
 
 struct NodeUse {
-  std::optional<bool> open;  // The kernel's word, which only VFIO gives.
+  std::optional<bool> open;  // The driver's word, where it gives one.
   std::set<int> pids;        // The processes that are seen to have it open.
 
   bool HeldUnseen() const { return open == true && pids.empty(); }

@@ -68,6 +68,13 @@ bool HasDeviceAxis(System& system) {
                                        "TPU_CHIPS_PER_HOST_BOUNDS"})) > 0;
 }
 
+// Ray counts eight units on a 7x host, and lists them as chips.
+bool CountsPastTheChips(const Hint& variable, const LocalChips& local) {
+  return std::ranges::any_of(
+      SplitList(variable.value, ", "),
+      [&](std::string_view item) { return ParseInt(item) >= local.Present(); });
+}
+
 Finding WithSubsetFix(Finding finding) {
   SetFix(finding, {"unset " + *finding.subject,
                    "To run on some of the chips, let `tpu-info env --chips 0` "
@@ -82,7 +89,7 @@ std::vector<size_t> RuntimeOrder(const LocalChips& local) {
   for (size_t position = 0; position < local.chips.size(); ++position) {
     if (local.chips[position].present) order.push_back(position);
   }
-  // The sources agree on neither order; see docs/slices.md.
+  // The sources agree on neither order; see README.md in this folder.
   if (!HasNodePairs(local)) {
     std::ranges::stable_sort(order, {}, [&](size_t position) {
       return NumberOf(local.chips[position].nodes.front());
@@ -102,7 +109,8 @@ void ApplyVisibility(System& system, LocalChips& local) {
                            "TPU_VISIBLE_DEVICES"});
   if (!variable || local.Present() == 0) return;
   const bool by_node =
-      pairs && (!variable.IsFrom("TPU_VISIBLE_CHIPS") || HasDeviceAxis(system));
+      pairs && (!variable.IsFrom("TPU_VISIBLE_CHIPS") ||
+                HasDeviceAxis(system) || CountsPastTheChips(variable, local));
   const Units units = NumberedUnits(local, by_node);
   const auto listed = ListedUnits(variable, units);
   if (!listed) {

@@ -46,6 +46,7 @@ void BindReport(nb::module_& module) {
 void BindDoctor(nb::module_& module) {
   AddCall(module, "doctor", [](Arguments& given) {
     DoctorOptions doctor;
+    doctor.engine = ValueOf(ParseEngine(given.Get("engine")));
     given.Read("slice", doctor.slice);
     given.Read("ignore", doctor.ignore);
     given.Read("strict", doctor.strict);
@@ -55,6 +56,8 @@ void BindDoctor(nb::module_& module) {
     return given.Run(
         [&](const Options& options) { return Doctor(options, doctor); });
   });
+  AddCall(module, "find_libtpu",
+          [](Arguments& given) { return given.Run(FindLibtpu); });
   module.def("diagnosis_text", [](const Tpu& tpu) { return ToDiagnosis(tpu); });
   module.def("diagnosis_html", ToDiagnosisHtml);
 

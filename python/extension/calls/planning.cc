@@ -45,7 +45,7 @@ void MarkKnown(const char* name, Counts Owner::*member) {
 
 std::vector<Device> DevicesOf(const Topology& topology) {
   std::vector<Device> devices;
-  devices.reserve(*topology.slice.devices);
+  devices.reserve(static_cast<size_t>(*topology.slice.devices));
   for (int id = 0; id < *topology.slice.devices; ++id)
     devices.push_back(DeviceAt(topology, id));
   return devices;

@@ -132,10 +132,10 @@ void BindNodes(nb::module_& module) {
   });
 }
 
-// The JSON for TensorFlow's credentials op, and its file. Both are empty where
-// the VM's own account serves.
-absl::StatusOr<std::pair<std::string, std::string>> CredentialsForTensorFlow(
-    const Session& session, const std::string& given) {
+// The JSON for TensorFlow's credentials op, its file, and whether it may go to
+// other machines. The first two are empty where the VM's own account serves.
+absl::StatusOr<std::tuple<std::string, std::string, bool>>
+CredentialsForTensorFlow(const Session& session, const std::string& given) {
   absl::StatusOr<Credentials> credentials =
       given.empty() ? FindCredentials(session) : ParseCredentials(given);
   if (!credentials.ok())
@@ -146,7 +146,8 @@ absl::StatusOr<std::pair<std::string, std::string>> CredentialsForTensorFlow(
   if (const auto finding = TensorFlowCannotUse(*credentials))
     return Error(Code::kFailedPrecondition, "{} {}", finding->message,
                  *finding->fix);
-  return std::pair(credentials->json, Printable(credentials->path));
+  return std::tuple(credentials->json, Printable(credentials->path),
+                    credentials->may_be_sent);
 }
 
 }  // namespace

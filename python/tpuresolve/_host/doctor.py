@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import NoReturn
 
 from tpuresolve import _native
-from tpuresolve._options import Options, Path, Target, Unpack, as_list, for_this_interpreter
-from tpuresolve.results import Comparison, Finding, Tpu
+from tpuresolve._options import Engine, Options, Path, Target, Unpack, as_list, for_this_interpreter
+from tpuresolve.results import Comparison, Finding, Libtpu, Tpu
 
 
 class Diagnosis(list[Finding]):
@@ -44,6 +44,7 @@ class Diagnosis(list[Finding]):
 def doctor(
     tpu: Target = None,
     *,
+    engine: Engine | None = None,
     slice: bool = False,
     port: int | None = None,
     ignore: str | Iterable[str] = (),
@@ -53,12 +54,14 @@ def doctor(
     """Says why a job would not start in this process.
 
     Args:
+        engine: Judge only its packages. Having no TPU is then an error.
         slice: Also connect to `port` of every worker; by default, the installed JAX's own.
         ignore: The codes of findings that are to count only as info.
         strict: Whether a warning makes `passed` false.
     """
     report = _native.doctor(
         tpu=tpu,
+        engine=engine,
         slice=slice,
         port=port,
         ignore=as_list(ignore),
@@ -66,6 +69,15 @@ def doctor(
         **for_this_interpreter(options),
     )
     return Diagnosis(report)
+
+
+def find_libtpu(**options: Unpack[Options]) -> Libtpu:
+    """The library that a framework in this process would load. It is not loaded.
+
+    Raises:
+        TpuResolveError: There is none. Its `code` is "NOT_FOUND".
+    """
+    return _native.find_libtpu(**for_this_interpreter(options))
 
 
 def compare(

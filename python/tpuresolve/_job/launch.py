@@ -52,7 +52,7 @@ def plan_run(
     port: int | None = None,
     ignore: str | Iterable[str] = (),
     strict: bool = False,
-    bind: bool = True,
+    bind: bool | None = None,
     **options: Unpack[Options],
 ) -> RunPlan:
     """What `run()` would do. It changes nothing; `ignore` and `strict` are those of `doctor()`."""
@@ -80,7 +80,7 @@ def run(
     port: int | None = None,
     ignore: str | Iterable[str] = (),
     strict: bool = False,
-    bind: bool = True,
+    bind: bool | None = None,
     **options: Unpack[Options],
 ) -> NoReturn:
     """Checks this host, then replaces this process with `command`, as `tpu-info run` does.

@@ -13,6 +13,10 @@ NO_CREDENTIALS = (
     "No GCS credentials to set: there is no credentials file, so each machine uses its own "
     "service account. `tpu-info gcs gs://BUCKET` shows what this one may do."
 )
+KEPT_AT_HOME = (
+    " Nobody named that file, so it was not sent to the remote workers, which keep their own "
+    "service account. To send it, unencrypted, put its path in GOOGLE_APPLICATION_CREDENTIALS."
+)
 
 
 def configure_gcs(
@@ -24,7 +28,8 @@ def configure_gcs(
 
     It replaces `tensorflow_gcs_config.configure_gcs_from_colab_auth()`, and needs that package.
     Call it before the first `gs://` access and, with remote workers, after connecting to them.
-    TensorFlow sends the credentials to those workers unencrypted.
+    TensorFlow sends credentials to those workers unencrypted, so they get only the `credentials`
+    argument, the file in GOOGLE_APPLICATION_CREDENTIALS, or Colab's.
 
     Args:
         resolver: Whose devices to configure; by default, the TPU that is found.
@@ -34,7 +39,7 @@ def configure_gcs(
     import json
 
     given = json.dumps(dict(credentials)) if isinstance(credentials, Mapping) else credentials
-    secret, origin = _native.credentials_for_tensorflow(given or "")
+    secret, origin, may_be_sent = _native.credentials_for_tensorflow(given or "")
     if not secret and block_cache is None:
         warn(NO_CREDENTIALS)
         return GcsSetup([], NO_CREDENTIALS)
@@ -42,11 +47,18 @@ def configure_gcs(
     if resolver is None:
         resolver = TPUClusterResolver(None if _native.is_available() else "local")
     # The client reads GCS too, if only to list files.
-    devices = list(dict.fromkeys([*resolver.gcs_devices(), _native.local_device_name("CPU", 0)]))
-    for device in devices:
-        _run_gcs_ops(device, secret, block_cache)
+    client = _native.local_device_name("CPU", 0)
+    everywhere = list(dict.fromkeys([*resolver.gcs_devices(), client]))
+    devices = everywhere if may_be_sent else [client]
+    for device in everywhere:
+        if device in devices or block_cache is not None:
+            _run_gcs_ops(device, secret if device in devices else "", block_cache)
     what = f"the credentials in {origin}" if secret else "the block cache"
-    return GcsSetup(devices, f"Set {what} on {', '.join(devices)}.")
+    message = f"Set {what} on {', '.join(devices)}."
+    if devices != everywhere:
+        message += KEPT_AT_HOME
+        warn(message)
+    return GcsSetup(devices, message)
 
 
 def _run_gcs_ops(device: str, secret: str, block_cache: Any) -> None:
