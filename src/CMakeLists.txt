@@ -1,10 +1,10 @@
 # A file may include its own layer and those before it (docs/architecture.md).
 set(layers
     base system net topology metadata credentials capture vm_arch node_arch metrics packages
-    resolver launch doctor postmortem monitor gke report survey api)
+    resolver launch doctor logs postmortem monitor gke report survey api)
 
 # The files that loop over logs, JSON text or a whole pod's chips. They are always well optimized.
-set(hot_files "/(postmortem/.*|base/(format|json|text|time)|topology/(device_grid|jax_order|links|mesh.*|ring))\\.cc$")
+set(hot_files "/(logs/(line|reader|stem_finder)|postmortem/(collector|lines|stream)|base/(json|text)|topology/(device_grid|jax_order|links|mesh.*|ring))\\.cc$")
 
 # A unit of this many files compiles in about ten seconds, so that is what an edit costs.
 set(TPURESOLVE_UNITY_FILES 20 CACHE STRING "Files in a unit of a unity build; 0 joins all")

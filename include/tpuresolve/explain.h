@@ -1,9 +1,11 @@
-// What went wrong in a failed job's log, and which cause holds on this host.
+// After a job has failed: which host failed first, why, and what to do.
 
 #ifndef TPURESOLVE_EXPLAIN_H_
 #define TPURESOLVE_EXPLAIN_H_
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +17,8 @@
 
 namespace tpuresolve::inline v1 {
 
+// What the examined machine says of a cause. kRuledOut needs proof that this is
+// the machine that failed.
 enum class Verdict { kHolds, kUnknown, kRuledOut };
 
 struct PossibleCause {
@@ -27,31 +31,81 @@ struct PossibleCause {
 enum class MatchKind {
   kFailure,
   kAftermath,  // Follows from a failure, here or on another host.
-  kNotice,     // Often harmless.
+  kNotice,     // Harmless, or the job went on after it.
 };
 
-// A known error text. The log's own lines are never copied.
+// The events of one family, told by the first of them.
 struct LogMatch {
-  std::string text;
+  std::string text;  // The known words that it has.
   MatchKind kind = MatchKind::kFailure;
   std::optional<std::string> file;
-  int64_t line = 0;                   // Of its first occurrence, from 1.
-  int64_t count = 0;                  // Of the lines that have it.
+  int64_t line = 0;                   // From 1. In a notebook, the cell.
+  int64_t count = 0;                  // Of its events, on all hosts.
   std::vector<PossibleCause> causes;  // Those that hold come first.
+  std::string family{};  // Such as "hbm-compile-oom", or "unknown".
+  // The pod or the address in a line's prefix, else the file's name.
+  std::optional<std::string> host{};
+  // RFC 3339; "MM-DD hh:mm:ss.fff" where the log has no year.
+  std::optional<std::string> time{};
+  std::string quote{};  // Its line, cut short, with secrets masked.
+  std::map<std::string, std::string> figures{};  // {"needed": "40.5 GiB"}
+  std::optional<std::string> summary{};          // Those, in a sentence.
+};
+
+enum class FirstKind {
+  kKnownError,
+  kUnknownError,  // A traceback or a fatal line of no known family.
+  kSilence,       // Its log stops, and the others miss it.
+  kNamed,         // Others name it, and its log is not here.
+  kSymptom,       // Only the after-effects of a failure are here.
+};
+
+struct FirstFailure {
+  FirstKind kind = FirstKind::kKnownError;
+  std::optional<std::string> host{};
+  std::optional<std::string> file{};
+  int64_t line = 0;  // For kSilence, its last.
+  std::optional<std::string> time{};
+  // The error's line, as in LogMatch::quote. For kSilence and kNamed it is the
+  // line in which another host misses this one.
+  std::string text{};
+};
+
+// Hosts to which the same thing happened.
+struct HostOutcome {
+  std::string family{};  // Of the first event of each; "none" if they had none.
+  std::string what{};    // "timed out waiting for it"
+  std::vector<std::string> hosts{};
 };
 
 struct Explanation {
   std::vector<std::string> files;  // What was read.
-  std::vector<LogMatch> matches;   // The first failure leads.
+  std::vector<LogMatch> matches;   // The first cause leads.
   std::vector<Finding> findings;   // Those of the host that confirm a cause.
+  std::optional<FirstFailure> first{};  // Unset if nothing failed.
+  std::vector<HostOutcome> hosts{};     // The first failure's group leads.
+  std::vector<std::string> notes{};     // What is left open, in sentences.
+  // For each file of a folder that was not read, a sentence that says why.
+  std::vector<std::string> unread{};
+  bool simulated = false;  // The machine that was examined is made up.
 };
 
-// The host is the one that `options` mean: this one, or a capture.
+struct ExplainOptions {
+  // `total` is 0 for a pipe.
+  std::function<void(int64_t bytes_read, int64_t total)> progress{};
+};
+
+// The machine that is examined is the one that `options` mean: this one, or a
+// capture.
 absl::StatusOr<Explanation> Explain(std::string_view log,
                                     const Options& options = {});
 
-// The same for a file of any size. "-" is standard input, and an empty path
-// means libtpu's newest logs.
+// The same for files and folders of any size. "-" is standard input, and no
+// path means libtpu's newest logs.
+absl::StatusOr<Explanation> ExplainFiles(const std::vector<std::string>& paths,
+                                         const Options& options = {},
+                                         const ExplainOptions& explain = {});
+// For one path, which may be empty.
 absl::StatusOr<Explanation> ExplainFile(const std::string& path,
                                         const Options& options = {});
 

@@ -1,73 +1,117 @@
 #include "tpuresolve/explain.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "capture/open_session.h"
-#include "doctor/explain.h"
+#include "logs/reader.h"
+#include "postmortem/collector.h"
+#include "postmortem/explanation.h"
+#include "postmortem/log_files.h"
 #include "system/chunks.h"
 
 namespace tpuresolve::inline v1 {
+
 namespace {
 
-absl::Status ScanFile(const std::string& path, const Options& options,
-                      LogReview& review) {
-  LogScanner scanner = review.NewScanner();
-  const absl::Status read = ReadInChunks(
-      path, options, [&, first = true](std::span<char> piece) mutable {
-        const std::string trouble =
-            std::exchange(first, false)
-                ? WhyNotText({piece.data(), piece.size()})
-                : "";
-        if (!trouble.empty()) return Invalid("{}.", trouble);
-        scanner.Feed(piece);
-        return absl::OkStatus();
-      });
-  if (!read.ok())
-    return About(path == "-" ? "Standard input" : "The file " + path, read);
-  review.Take(scanner, path == "-" ? std::nullopt : std::optional(path));
-  return absl::OkStatus();
+absl::StatusOr<std::vector<FoundFile>> FindLogs(const Strings& paths,
+                                                const Options& options) {
+  constexpr int kDeepestFolder = 8;
+  std::vector<FoundFile> files;
+  for (const std::string& path : paths) {
+    const auto found = FindFiles(path, kDeepestFolder, options);
+    if (!found.ok()) return About("The file " + path, found.status());
+    if (found->empty())
+      return Error(Code::kNotFound, "The folder {} has no files.", path);
+    files.insert(files.end(), found->begin(), found->end());
+  }
+  return files;
+}
+
+absl::StatusOr<Explanation> ExplainLogs(const Session& session,
+                                        const std::vector<FoundFile>& files,
+                                        const ExplainOptions& explain,
+                                        bool are_own) {
+  Strings paths;
+  int64_t total = 0;
+  for (const FoundFile& file : files) {
+    paths.push_back(file.path);
+    total += file.bytes;
+  }
+  const Strings hosts = HostsOfFiles(paths);
+  LogCollector collector;
+  std::vector<std::optional<std::string>> named;
+  Strings read;
+  Strings unread;
+  int64_t bytes = 0;
+  for (const FoundFile& file : files) {
+    const bool is_pipe = file.path == "-";
+    collector.BeginFile(hosts[named.size()]);
+    named.push_back(is_pipe ? std::nullopt : std::optional(file.path));
+    const absl::Status status = ReadLog(
+        file.path, session.options,
+        [&](const LogLine& line) { return collector.Take(line); },
+        [&](size_t size) {
+          if (explain.progress)
+            explain.progress(bytes += static_cast<int64_t>(size), total);
+        });
+    collector.EndFile();
+    const absl::Status failure =
+        About(is_pipe ? "Standard input" : "The file " + file.path, status);
+    if (status.ok() && !is_pipe) read.push_back(file.path);
+    if (!status.ok() && (!file.in_folder || absl::IsCancelled(status)))
+      return failure;
+    if (!status.ok()) unread.push_back(Message(failure) + ".");
+  }
+  Explanation explanation =
+      MakeExplanation(session, collector.TakeHosts(), named, are_own);
+  explanation.files = std::move(read);
+  explanation.unread = std::move(unread);
+  return explanation;
 }
 
 }  // namespace
 
 absl::StatusOr<Explanation> Explain(std::string_view log,
                                     const Options& options) {
-  constexpr size_t kPiece = size_t{1} << 16;
-  LogReview review;
-  LogScanner scanner = review.NewScanner();
-  for (size_t at = 0; at < log.size(); at += kPiece) {
-    std::string piece(log.substr(at, kPiece));
-    scanner.Feed(piece);
-  }
-  review.Take(scanner, std::nullopt);
   return WithSession(
       options, [&](const Session& session) -> absl::StatusOr<Explanation> {
-        return review.Explain(session);
+        LogCollector collector;
+        const absl::Status read = ReadLogText(
+            log, options.while_loading,
+            [&](const LogLine& line) { return collector.Take(line); });
+        if (!read.ok()) return About("The log", read);
+        collector.EndFile();
+        return MakeExplanation(session, collector.TakeHosts(), {std::nullopt},
+                               /*are_own=*/false);
+      });
+}
+
+absl::StatusOr<Explanation> ExplainFiles(const std::vector<std::string>& paths,
+                                         const Options& options,
+                                         const ExplainOptions& explain) {
+  return WithSession(
+      options, [&](const Session& session) -> absl::StatusOr<Explanation> {
+        if (paths.empty() && session.system.OffRecord() == nullptr)
+          return WithCause(
+              Cause::kArgument,
+              Invalid("A capture holds no logs; name a file too."));
+        ASSIGN_OR_RETURN(const Strings named,
+                         paths.empty() ? NewestLogs(session.system) : paths);
+        ASSIGN_OR_RETURN(const std::vector<FoundFile> files,
+                         FindLogs(named, session.options));
+        return ExplainLogs(session, files, explain, /*are_own=*/paths.empty());
       });
 }
 
 absl::StatusOr<Explanation> ExplainFile(const std::string& path,
                                         const Options& options) {
-  return WithSession(
-      options, [&](const Session& session) -> absl::StatusOr<Explanation> {
-        Strings paths = {path};
-        if (path.empty() && session.system.OffRecord() == nullptr)
-          return WithCause(
-              Cause::kArgument,
-              Invalid("A capture holds no logs; name a file too."));
-        if (path.empty()) {
-          ASSIGN_OR_RETURN(paths, NewestLogs(session.system));
-        }
-        LogReview review;
-        for (const std::string& each : paths)
-          RETURN_IF_ERROR(ScanFile(each, options, review));
-        return review.Explain(session);
-      });
+  return ExplainFiles(path.empty() ? Strings() : Strings{path}, options);
 }
 
 }  // namespace tpuresolve::inline v1

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
+#include <istream>
 #include <optional>
 #include <span>
+#include <streambuf>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -81,39 +82,27 @@ class LimitChecker final : public nlohmann::json_sax<Json> {
   int depth_ = 0;
 };
 
-// Lets its owner see how far the parser has read.
-class TrackedText {
- public:
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  explicit TrackedText(const char*& position) : position_(&position) {}
-  const char& operator*() const { return **position_; }
-  TrackedText& operator++() {
-    ++*position_;
-    return *this;
+struct TextBuffer : std::streambuf {
+  explicit TextBuffer(std::string_view text) {
+    char* start = const_cast<char*>(text.data());
+    setg(start, start, start + text.size());
   }
-  bool operator==(const TrackedText& other) const {
-    return *position_ == *other.position_;
-  }
-
- private:
-  const char** position_;
 };
 
 }  // namespace
 
-size_t JsonValueLength(std::string_view text) {
-  const char* next = text.data();
-  const char* end = text.data() + text.size();
+absl::StatusOr<Json> TakeJsonObject(std::string_view& text) {
+  TextBuffer buffer(text);
+  std::istream stream(&buffer);
   LimitChecker checker(text);
-  return Json::sax_parse(TrackedText(next), TrackedText(end), &checker,
-                         Json::input_format_t::json, /*strict=*/false)
-             ? static_cast<size_t>(next - text.data())
-             : text.size();
+  const bool is_whole = Json::sax_parse(
+      stream, &checker, Json::input_format_t::json, /*strict=*/false);
+  const std::string_view read =
+      text.substr(0, text.size() - static_cast<size_t>(buffer.in_avail()));
+  text.remove_prefix(read.size());
+  if (!is_whole) return checker.status();
+  return absl::StatusOr<Json>(
+      absl::in_place, Json::parse(read, nullptr, /*allow_exceptions=*/false));
 }
 
 absl::StatusOr<Json> ParseJsonObject(std::string_view text) {

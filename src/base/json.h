@@ -22,8 +22,9 @@ using OrderedJson = nlohmann::ordered_json;
 // secrets. They read well after a subject: "is not valid JSON (...)".
 absl::StatusOr<Json> ParseJsonObject(std::string_view text);
 
-// Where the value that `text` starts with ends; all of it if that is malformed.
-size_t JsonValueLength(std::string_view text);
+// Parses the object that `text` starts with, and takes from `text` what was
+// read: up to the object's end, or up to an error.
+absl::StatusOr<Json> TakeJsonObject(std::string_view& text);
 
 // ASCII, with invalid UTF-8 replaced. A negative indent gives one line.
 std::string Dump(const Json& json, int indent = -1);

@@ -9,7 +9,7 @@ namespace tpuresolve::inline v1 {
 // The position of the row with that name. A name that no row has runs off the
 // table, which does not compile.
 template <typename Table, typename Row>
-consteval size_t RowNamed(const Table& table, std::string_view Row::*key,
+constexpr size_t RowNamed(const Table& table, std::string_view Row::*key,
                           std::string_view name) {
   size_t row = 0;
   while (table.at(row).*key != name) ++row;

@@ -139,17 +139,6 @@ std::optional<bool> ParseBool(std::string_view text) {
   return std::nullopt;
 }
 
-std::string WhyNotText(std::string_view start) {
-  if (start.starts_with("\x1f\x8b"))
-    return "is compressed with gzip; unpack it with zcat first";
-  const bool wide = start.size() > 3 && start[0] != '\0' && start[1] == '\0' &&
-                    start[3] == '\0';
-  if (wide || start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff"))
-    return "is UTF-16, as Windows PowerShell's > writes it; convert it with "
-           "`iconv -f UTF-16 -t UTF-8`";
-  return "";
-}
-
 std::string Count(int64_t number, std::string_view noun) {
   if (number == 1) return Format("1 {}", noun);
   return Format("{} {}{}", number, noun, noun.ends_with('s') ? "es" : "s");

@@ -45,9 +45,6 @@ std::optional<double> ParseDouble(std::string_view text);
 // true/false, yes/no, on/off or 1/0, in any case.
 std::optional<bool> ParseBool(std::string_view text);
 
-// Why a file that starts like this is no UTF-8 text, as "is UTF-16 ..."; or "".
-std::string WhyNotText(std::string_view start);
-
 // "1 chip", "4 chips"
 std::string Count(int64_t number, std::string_view noun);
 // The start of a long text, for quoting in a message.

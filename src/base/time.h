@@ -1,4 +1,4 @@
-// Times as Google's APIs write them. Abseil's and the C library's functions
+// Times as Google's APIs write them. timegm(), gmtime() and Abseil's functions
 // take locks and read the environment, which a forked child cannot afford.
 
 #ifndef TPURESOLVE_BASE_TIME_H_
@@ -12,7 +12,7 @@
 
 namespace tpuresolve::inline v1 {
 
-// RFC 3339, to whole seconds since the epoch.
+// RFC 3339, to seconds since the epoch. With no zone it is UTC.
 std::optional<Seconds> ParseTime(const std::string& text);
 std::string FormatTime(Seconds unix_time);  // "2026-12-01T10:00:00.100Z"
 

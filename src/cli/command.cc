@@ -18,6 +18,13 @@ CLI::Option* AddFlag(CLI::App& app, const std::string& name, bool& value,
   return app.add_flag(name, value, description)->option_text(" ");
 }
 
+void AddIgnore(CLI::App& app, Strings& codes, const std::string& description) {
+  app.add_option("--ignore", codes, description)
+      ->option_text("CODE,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 absl::StatusOr<int> ParseCount(std::string_view text) {
   if (const int count = ParseInt(text).value_or(0); count > 0) return count;
   return Invalid("\"{}\" is not a positive whole number", Excerpt(text));

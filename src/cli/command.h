@@ -27,11 +27,12 @@ enum ExitStatus {
   kNoSuchCommand = 127,
 };
 
-// The options that go with any subcommand.
+// The options that the subcommands share.
 struct Common {
   Options options;
   bool json = false;
-  // For `run`: the words after `--`, which the parser never sees.
+  // For `run` and `manifest`: the words after `--`, which the parser never
+  // sees.
   Strings command{};
 };
 
@@ -60,6 +61,9 @@ CLI::Option* AddText(CLI::App& app, const std::string& name,
                      const std::string& description);
 CLI::Option* AddFlag(CLI::App& app, const std::string& name, bool& value,
                      const std::string& description);
+
+// --ignore, which takes one comma list each time.
+void AddIgnore(CLI::App& app, Strings& codes, const std::string& description);
 
 // An option whose text `parse` turns into a StatusOr of its value.
 template <typename Value, typename Parse>

@@ -36,11 +36,7 @@ absl::StatusOr<Tpu> Survey(Tpu tpu, SshOptions ssh, const Options& options) {
     ssh.remote_command = tpu.local ? UsualRemoteCommand() : kTpuInfoOverSsh;
   ProgressLine line;
   ssh.progress = [&](int done, int total) {
-    constexpr int kCells = 30;
-    line.Show(
-        Format("[{:<{}}] {}/{} hosts",
-               std::string(static_cast<size_t>(done * kCells / total), '#'),
-               kCells, done, total));
+    line.Show(Format("{} {}/{} hosts", ProgressBar(done, total), done, total));
   };
   return SurveyOverSsh(std::move(tpu), ssh, options);
 }
@@ -67,10 +63,8 @@ Action DeclareDoctor(CLI::App& app) {
   const auto flags = std::make_shared<DoctorFlags>();
   AddParsed(app, "--for", "ENGINE", flags->doctor.engine, ParseEngine,
             "Judge only this engine's packages: " + Join(EngineNames()));
-  app.add_option("--ignore", flags->doctor.ignore,
-                 "Findings that are not to count, such as memlock-low")
-      ->option_text("CODE,...")
-      ->delimiter(',');
+  AddIgnore(app, flags->doctor.ignore,
+            "Findings that are not to count, such as memlock-low");
   AddFlag(app, "--strict", flags->doctor.strict, "Fail on warnings too");
   CLI::Option* slice = AddFlag(app, "--slice", flags->doctor.slice,
                                "Also check that every other host answers");

@@ -1,26 +1,79 @@
+#include "tpuresolve/explain.h"
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <memory>
-#include <string>
 
 #include "cli/subcommands.h"
+#include "system/deadline.h"
 
 namespace tpuresolve::inline v1 {
+
 namespace {
 
-Outcome RunExplain(const std::string& path, const Common& common) {
-  if (path == "-" && isatty(STDIN_FILENO) != 0)
+// Waits for a pipe's first byte, or its end.
+bool IsAnythingPipedIn(const Options& options) {
+  struct stat input {};
+  if (fstat(STDIN_FILENO, &input) != 0) return false;
+  if (S_ISREG(input.st_mode)) return input.st_size > 0;
+  if (!S_ISFIFO(input.st_mode) && !S_ISSOCK(input.st_mode)) return false;
+  constexpr int kSecond = 1000;
+  pollfd waiting{.fd = STDIN_FILENO, .events = POLLIN};
+  if (poll(&waiting, 1, kSecond) == 0) {
+    PrintToStderr(
+        "Waiting for a log on standard input. For libtpu's own logs, add "
+        "`</dev/null`.\n");
+    const double limit = options.timeout
+                             ? std::min(options.timeout->count(), 1e6) * kSecond
+                             : -1;
+    // Reading then tells of the timeout.
+    if (poll(&waiting, 1, static_cast<int>(limit)) == 0) return true;
+  }
+  int bytes = 0;
+  return ioctl(STDIN_FILENO, FIONREAD, &bytes) == 0 && bytes > 0;
+}
+
+absl::StatusOr<Explanation> ExplainWithProgress(const Strings& paths,
+                                                const Options& options) {
+  constexpr Seconds kPause(0.25);
+  ProgressLine line;
+  Seconds due = MonotonicNow() + kPause;
+  return ExplainFiles(
+      paths, options, {[&](int64_t read, int64_t total) {
+        if (MonotonicNow() < due) return;
+        due = MonotonicNow() + kPause;
+        line.Show(total >= read
+                      ? Format("{} {} of {} MiB", ProgressBar(read, total),
+                               read >> 20, total >> 20)
+                      : Format("{} MiB read", read >> 20));
+      }});
+}
+
+Outcome RunExplain(const Strings& named, const Common& common) {
+  const Strings paths =
+      named.empty() && IsAnythingPipedIn(common.options) ? Strings{"-"} : named;
+  if (std::ranges::count(paths, "-") > 0 && isatty(STDIN_FILENO) != 0)
     PrintToStderr("Paste the log, then press Ctrl-D.\n");
-  return Show(ExplainFile(path, common.options), common);
+  const absl::StatusOr<Explanation> explanation =
+      ExplainWithProgress(paths, common.options);
+  RETURN_IF_ERROR(Show(explanation, common).status());
+  return explanation->unread.empty() ? kAnswered : kNotKnown;
 }
 
 }  // namespace
 
 Action DeclareExplain(CLI::App& app) {
-  const auto path = std::make_shared<std::string>();
-  AddText(app, "FILE", " ", *path,
-          "A log, or - for a pipe; by default, libtpu's newest");
-  return Bind(RunExplain, path);
+  const auto paths = std::make_shared<Strings>();
+  app.add_option("FILE", *paths,
+                 "Logs or folders of them; by default what is piped in, or "
+                 "else libtpu's newest")
+      ->option_text("...");
+  return Bind(RunExplain, paths);
 }
 
 }  // namespace tpuresolve::inline v1

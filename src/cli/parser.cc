@@ -28,10 +28,12 @@ Examples:
   tpu-info --streaming              the same, kept up to date
   tpu-info --simulate v5e-16        try it without a TPU
   tpu-info doctor                   why a job will not start
-  tpu-info explain train.log        why a job has failed
-  tpu-info types --chips 64         which TPUs have 64 chips
+  tpu-info explain logs/            which host failed first, and why
+  tpu-info types --params 70B       which slices hold a model
   tpu-info topology v5p-128         how a slice's chips are linked
   tpu-info mesh v5p-128 --axes data=-1,model=8
+  tpu-info manifest v6e-16 --image IMAGE -- python train.py
+  tpu-info lint job.yaml            whether GKE would run it
   tpu-info list                     the TPUs of your Google Cloud project
   tpu-info --tpu my-tpu --zone us-central1-a --json
   tpu-info gcs gs://my-bucket       whether a job may read and write there
@@ -46,7 +48,8 @@ that they are attached to. A device is what a framework counts: a chip, or half
 of one. Its duty cycle is the share of time in which it computes.
 
 This command is also installed as `tpuresolve`.
-Exit status: 0 answered, 1 failed or doctor found an error, 2 bad usage.)help";
+Exit status: 0 answered, 1 failed or found an error, 2 bad usage,
+3 the answer is partial or cannot be known.)help";
 
 // Google's tpu-info takes any unambiguous start of a flag.
 void ExpandAbbreviation(std::string& word) {
@@ -137,7 +140,8 @@ class Parser {
     if (subcommand.empty())
       std::for_each(words.begin(), own_end, ExpandAbbreviation);
     // The parser would split "[a,b]" and act on "++".
-    if (subcommand == "run" && own_end != words.end()) {
+    if ((subcommand == "run" || subcommand == "manifest") &&
+        own_end != words.end()) {
       common_.command.assign(own_end + 1, words.end());
       words.erase(own_end, words.end());
     }
@@ -185,8 +189,7 @@ class Parser {
            const char* summary) {
     CLI::App* command = app_.add_subcommand(name, summary)->ignore_case();
     command->footer(
-        "\nThe options of `tpu-info --help`, such as --json and --from, work "
-        "here too.");
+        "\n`tpu-info --help` has the shared options, such as --json.");
     actions_[command] = declare(*command);
   }
 

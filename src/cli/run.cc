@@ -51,11 +51,8 @@ Outcome RunCommand(const RunFlags& flags, const Common& common) {
 Action DeclareRun(CLI::App& app) {
   const auto flags = std::make_shared<RunFlags>();
   DeclareLaunchFlags(app, flags->run.launch);
-  app.add_option("--ignore", flags->run.ignore,
-                 "Findings that are not to stop the command")
-      ->option_text("CODE,...")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  AddIgnore(app, flags->run.ignore,
+            "Findings that are not to stop the command");
   AddFlag(app, "--strict", flags->run.strict, "Let warnings stop it too");
   app.add_flag_callback(
       "--bind", [flags] { flags->run.bind = true; },

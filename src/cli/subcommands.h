@@ -10,10 +10,12 @@ namespace tpuresolve::inline v1 {
 // clang-format off
 #define TPURESOLVE_SUBCOMMANDS(X) \
   X("doctor", DeclareDoctor, "Find out why a job would not start") \
-  X("explain", DeclareExplain, "Find the cause of a failure in a job's log") \
+  X("explain", DeclareExplain, "Find which host of a job failed first, and why") \
   X("topology", DeclareTopology, "Draw a slice, with no TPU needed") \
   X("types", DeclareTypes, "List the TPU types that exist") \
   X("mesh", DeclareMesh, "Lay a model's parallel axes on a slice") \
+  X("manifest", DeclareManifest, "Print a JobSet that runs a command on GKE") \
+  X("lint", DeclareLint, "Check GKE manifests, with no cluster needed") \
   X("list", DeclareList, "List the TPUs of a Google Cloud project") \
   X("env", DeclareEnv, "Print launch settings as shell lines") \
   X("run", DeclareRun, "Check this host, then start a command on it") \

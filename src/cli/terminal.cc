@@ -63,6 +63,15 @@ absl::Status WriteAll(int descriptor, std::string_view text) {
   return absl::OkStatus();
 }
 
+std::string ProgressBar(int64_t done, int64_t total) {
+  constexpr int kCells = 30;
+  return Format("[{:<{}}]",
+                std::string(static_cast<size_t>(done * kCells /
+                                                std::max<int64_t>(total, 1)),
+                            '#'),
+                kCells);
+}
+
 absl::Status Print(std::string_view text) {
   return WriteAll(STDOUT_FILENO, text);
 }

@@ -3,6 +3,7 @@
 #ifndef TPURESOLVE_CLI_TERMINAL_H_
 #define TPURESOLVE_CLI_TERMINAL_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ TextStyle WideOutputStyle();
 absl::Status WriteAll(int descriptor, std::string_view text);
 absl::Status Print(std::string_view text);
 void PrintToStderr(std::string_view text);
+
+std::string ProgressBar(int64_t done, int64_t total);  // "[###   ]"
 
 // One line on standard error that is rewritten in place. Without a terminal it
 // prints nothing.

@@ -63,10 +63,8 @@ Action DeclareWait(CLI::App& app) {
       ->required();
   AddFlag(app, "--slice", flags->wait.slice,
           "With ready: also wait until every other host answers");
-  app.add_option("--ignore", flags->wait.ignore,
-                 "Findings that are not to count, such as holders-hidden")
-      ->option_text("CODE,...")
-      ->delimiter(',');
+  AddIgnore(app, flags->wait.ignore,
+            "Findings that are not to count, such as holders-hidden");
   return Bind(RunWait, flags);
 }
 

@@ -59,12 +59,17 @@ Fix DriverFix(const Host& host) {
   const std::string recreate =
       Format("recreate the VM with {}, which deletes its boot disk.", image);
   if (generation == nullptr || !generation->vfio)
-    return Advice("To get the driver, " + recreate);
+    return Advice(
+        "If it has worked before, reboot, which ends every job here. "
+        "Otherwise " +
+        recreate);
   return {Format("sudo modprobe vfio-pci && echo {:x} {} | sudo tee "
                  "/sys/bus/pci/drivers/vfio-pci/new_id",
                  kGooglePciVendor,
                  Cut(host.local.chips.front().pci_device, "x").second),
-          "That binds the driver. If the job still fails, " + recreate};
+          "That binds the driver. If the job still fails, reboot, which ends "
+          "every job here; and after that, " +
+              recreate};
 }
 
 Fix NodesFix(const Host& host, const Strings& needed) {

@@ -168,6 +168,13 @@ absl::Status AddXlaProcesses(Draft& draft) {
       draft.Remove(variable,
                    "torch_xla gives each process its own value, but only where "
                    "none is set.");
+    if (draft.host.variables.process_addresses &&
+        !draft.host.HasTpuEnvToFallBackOn()) {
+      constexpr std::string_view kReason =
+          "torch_xla makes its own address list from it.";
+      draft.Add("TPU_WORKER_HOSTNAMES", Join(draft.job.hosts, ","), kReason);
+      draft.Add("TPU_WORKER_ID", std::to_string(*draft.job.position), kReason);
+    }
     if (draft.IsConfined() || draft.job.IsNarrowed())
       DescribeHostForXla(layout, draft);
   } else if (draft.job.IsNarrowed()) {

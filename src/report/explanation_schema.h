@@ -39,6 +39,39 @@ struct Fields<LogMatch> {
     JSON_FIELD(line);
     JSON_FIELD(count);
     JSON_FIELD(causes);
+    JSON_FIELD(family);
+    JSON_FIELD(host);
+    JSON_FIELD(time);
+    JSON_FIELD(quote);
+    JSON_FIELD(figures);
+    JSON_FIELD(summary);
+  }
+};
+
+template <>
+struct Fields<FirstKind> {
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"known_error", "unknown_error", "silence", "named", "symptom"});
+};
+
+template <>
+struct Fields<FirstFailure> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(kind);
+    JSON_FIELD(host);
+    JSON_FIELD(file);
+    JSON_FIELD(line);
+    JSON_FIELD(time);
+    JSON_FIELD(text);
+  }
+};
+
+template <>
+struct Fields<HostOutcome> {
+  static void List(auto& value, auto& field) {
+    JSON_FIELD(family);
+    JSON_FIELD(what);
+    JSON_FIELD(hosts);
   }
 };
 
@@ -46,8 +79,13 @@ template <>
 struct Fields<Explanation> {
   static void List(auto& value, auto& field) {
     JSON_FIELD(files);
+    JSON_FIELD(first);
+    JSON_FIELD(hosts);
     JSON_FIELD(matches);
     JSON_FIELD(findings);
+    JSON_FIELD(notes);
+    JSON_FIELD(unread);
+    JSON_FIELD(simulated);
   }
 };
 

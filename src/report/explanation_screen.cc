@@ -1,57 +1,148 @@
-#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
 
 #include "base/format.h"
 #include "report/screens.h"
 
 namespace tpuresolve::inline v1 {
+
 namespace {
 
-constexpr size_t kVerdictColumn = 13;
-
-std::string Where(const LogMatch& match, bool several_files) {
-  return Format(
-      "{}line {}{}", several_files && match.file ? *match.file + ", " : "",
-      match.line,
-      match.count > 1 ? " and " + Count(match.count - 1, "later line") : "");
+std::string PlaceInLog(const std::optional<std::string>& file, int64_t line) {
+  if (file && file->ends_with(".ipynb"))
+    return Format("{}, cell {}", *file, line);
+  return Format("{}line {}", file ? *file + ", " : "", line);
 }
 
 void DrawCauses(const LogMatch& match, Page& page) {
-  const std::array<Cell, 3> labels = {Cell{"  holds", Ink::kRed},
-                                      Cell{"  can't tell", Ink::kYellow},
-                                      Cell{"  ruled out", Ink::kDim}};
+  const bool any_holds = match.causes.front().verdict == Verdict::kHolds;
   for (const PossibleCause& cause : match.causes) {
-    page.Field(labels[static_cast<size_t>(cause.verdict)],
-               cause.verdict == Verdict::kRuledOut
-                   ? Cell{cause.description, Ink::kDim}
-                   : Cell{Format("{} {}", cause.description, cause.advice)},
-               kVerdictColumn + 1);
+    if (cause.verdict == Verdict::kRuledOut) {
+      page.Fact("Ruled out", cause.description, Ink::kDim);
+    } else if (cause.verdict == Verdict::kHolds || match.causes.size() == 1) {
+      page.Fact(cause.verdict == Verdict::kHolds ? "Seen here" : "Cause",
+                cause.description);
+      page.Fact("What to do", cause.advice, Ink::kCyan);
+    } else {
+      page.Fact(&cause == match.causes.data() ? "Perhaps" : "Or",
+                Format("{} {}", cause.description, cause.advice),
+                any_holds ? Ink::kDim : Ink::kPlain);
+    }
   }
+}
+
+std::string HeadlineOf(const FirstFailure& first) {
+  const std::string when = first.time ? ", at " + *first.time : "";
+  const std::string host = first.host.value_or("");
+  switch (first.kind) {
+    case FirstKind::kSilence:
+      return Format("First failure: {}, whose log stops with no error{}", host,
+                    when);
+    case FirstKind::kNamed:
+      return Format("First failure: {}, which the others miss", host);
+    case FirstKind::kSymptom:
+      return Format("Only the after-effects of a failure are here{}{}",
+                    first.host ? ", first on " + host : "", when);
+    default:
+      return Format("First failure{}{}", first.host ? ": " + host : "", when);
+  }
+}
+
+void DrawFirst(const Explanation& explanation, Page& page) {
+  const FirstFailure& first = *explanation.first;
+  const LogMatch& lead = explanation.matches.front();
+  page.Paragraph(HeadlineOf(first), Ink::kRed);
+  page.Gap();
+  const bool is_missed =
+      first.kind == FirstKind::kSilence || first.kind == FirstKind::kNamed;
+  if (first.kind == FirstKind::kSilence)
+    page.Fact("It ends at", PlaceInLog(first.file, first.line));
+  page.Fact(is_missed ? "Missed at" : "Where",
+            PlaceInLog(lead.file, lead.line));
+  page.Fact("The line", first.text, Ink::kBold);
+  if (lead.summary) page.Fact("That means", *lead.summary);
+  if (first.kind == FirstKind::kSilence) {
+    page.Fact("Cause",
+              "It was killed, as for lack of host memory, or was preempted, or "
+              "it hangs.");
+    page.Fact(
+        "What to do",
+        "Look at that host: `dmesg` or the pod's status tell of a kill, and "
+        "`tpu-info --tpu NAME` of "
+        "preemption. If the process still runs, `py-spy dump` shows where.",
+        Ink::kCyan);
+  } else {
+    DrawCauses(lead, page);
+  }
+  for (const std::string& note : explanation.notes)
+    page.Fact("Note", note, Ink::kYellow);
+}
+
+void DrawOtherHosts(const Explanation& explanation, Page& page) {
+  if (explanation.hosts.size() < 2 &&
+      (explanation.hosts.empty() || explanation.hosts.front().hosts.size() < 2))
+    return;
+  page.Gap();
+  for (const HostOutcome& group : explanation.hosts) {
+    if (group.hosts == Strings{explanation.first->host.value_or("")}) continue;
+    std::string what = group.what;
+    if (group.hosts.size() == 1 && what.starts_with("were "))
+      what.replace(0, 4, "was");
+    page.Paragraph(Format("{} {}: {}", Count(std::ssize(group.hosts), "host"),
+                          what, JoinSome(group.hosts, 3)));
+  }
+}
+
+void DrawLaterMatches(const Explanation& explanation, Page& page) {
+  Strings after_effects;
+  for (const LogMatch& match : explanation.matches) {
+    if (explanation.first && &match == explanation.matches.data()) continue;
+    if (match.kind == MatchKind::kAftermath) {
+      after_effects.push_back(Format("\"{}\"", Excerpt(match.text, 60)));
+      continue;
+    }
+    page.Gap();
+    const bool is_failure = match.kind == MatchKind::kFailure;
+    page.Paragraph(
+        Format("{}, {}: \"{}\"",
+               is_failure ? "Another failure" : "Did not end the job",
+               PlaceInLog(match.file, match.line), match.text),
+        is_failure ? Ink::kBold : Ink::kDim);
+    if (is_failure && match.host && match.host != explanation.first->host)
+      page.Fact("Host", *match.host);
+    if (is_failure && match.summary) page.Fact("That means", *match.summary);
+    if (is_failure) DrawCauses(match, page);
+    if (!is_failure && match.family != "unknown")
+      page.Paragraph(Format("{} {}", match.causes.front().description,
+                            match.causes.front().advice),
+                     Ink::kDim, 2);
+  }
+  page.Gap();
+  if (!after_effects.empty())
+    page.Fact("After-effects", Join(after_effects), Ink::kDim);
 }
 
 }  // namespace
 
 void Draw(const Explanation& explanation, Page& page) {
-  if (explanation.matches.empty()) {
+  if (explanation.simulated) DrawSimulationNote(page);
+  if (explanation.first) {
+    DrawFirst(explanation, page);
+    DrawOtherHosts(explanation, page);
+  } else if (!explanation.files.empty() || explanation.unread.empty()) {
     page.Paragraph(
-        Format("No known TPU error is in {}. `tpu-info doctor` checks this "
-               "host without a log.",
+        Format("No failure is in {}. `tpu-info doctor` checks this host "
+               "without a log.",
                explanation.files.empty() ? "this text"
                                          : JoinSome(explanation.files, 3)));
   }
-  for (const LogMatch& match : explanation.matches) {
-    const bool leads = &match == explanation.matches.data();
-    const std::array kinds = {leads ? "First failure" : "Later failure",
-                              "After-effect of a failure", "Often harmless"};
-    page.Gap();
-    page.Paragraph(
-        Format("{}, {}: \"{}\"", kinds[static_cast<size_t>(match.kind)],
-               Where(match, explanation.files.size() > 1), match.text),
-        Ink::kBold);
-    DrawCauses(match, page);
-  }
+  DrawLaterMatches(explanation, page);
+  for (const std::string& why : explanation.unread)
+    page.Fact("Not read", why, Ink::kYellow);
   if (explanation.findings.empty()) return;
   page.Gap();
-  page.Paragraph("What this host shows", Ink::kBold);
+  page.Paragraph("What this machine shows", Ink::kBold);
   Draw(explanation.findings, page);
 }
 

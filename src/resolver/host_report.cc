@@ -48,7 +48,7 @@ void AddLocalFacts(const Host& host, Tpu& tpu) {
 Launch LaunchOf(const Host& host) {
   Job job = host.job;
   std::optional<Extent> shape = job.own_shape;
-  const auto& torch = job.torch_grid;
+  const auto& torch = host.job.torch_grid;
   if (torch && torch->hosts.size() < DistinctHosts(job.hosts).size()) {
     const int hosts = static_cast<int>(torch->hosts.size());
     job = {.hosts = torch->hosts,

@@ -2,15 +2,14 @@
 
 #include <cstddef>
 #include <map>
-#include <span>
 #include <string>
 #include <utility>
 
 #include "base/findings.h"
 #include "base/limits.h"
 #include "base/status.h"
+#include "logs/reader.h"
 #include "survey/report_scanner.h"
-#include "system/chunks.h"
 
 namespace tpuresolve::inline v1 {
 
@@ -31,12 +30,6 @@ absl::Status NoReport(bool is_blank) {
                                   "--json`");
 }
 
-// kubectl writes "[pod/NAME/CONTAINER]".
-std::string PodOf(std::string_view prefix) {
-  if (!prefix.starts_with("[pod/")) return "";
-  return std::string(Cut(Cut(prefix, "/").second, "/").first);
-}
-
 // Each report's own name where no other in the file has it, or else FILE#N.
 Strings LabelsOf(const std::string& file, Strings names) {
   std::map<std::string, int> uses;
@@ -55,21 +48,22 @@ class ReportReader {
   absl::Status Read(const std::string& path, const Options& options) {
     file_ = path == "-" ? "stdin" : path;
     ReportScanner scanner(
-        [&](absl::StatusOr<Tpu> report, std::string_view prefix) {
-          Take(std::move(report), PodOf(prefix));
+        [&](absl::StatusOr<Tpu> report, std::string_view host) {
+          Take(std::move(report), std::string(host));
         });
     bool is_blank = true;
-    absl::Status unreadable;
-    const absl::Status status =
-        ReadInChunks(path, options, [&](std::span<char> chunk) {
-          const std::string_view text(chunk.data(), chunk.size());
-          is_blank = is_blank && Trim(text).empty();
-          unreadable = scanner.Feed(text);
+    const absl::Status unreadable =
+        ReadLog(path, options, [&](const LogLine& line) {
+          is_blank = is_blank && Trim(line.text).empty();
           return IsFull()
-                     ? Invalid("is past the limit of {} reports", kMaxWorkers)
-                     : unreadable;
+                     ? Error(Code::kOutOfRange,
+                             "is past the limit of {} reports", kMaxWorkers)
+                     : scanner.Feed(line);
         });
-    if (status != unreadable) return About("The file " + file_, status);
+    // What is wrong with its content is one host's fault, and the others still
+    // count.
+    if (!unreadable.ok() && !absl::IsInvalidArgument(unreadable))
+      return About("The file " + file_, unreadable);
     if (unreadable.ok()) scanner.Finish();
     if (!unreadable.ok() || names_.empty())
       Take(unreadable.ok() ? NoReport(is_blank) : unreadable, "");
@@ -119,7 +113,8 @@ absl::StatusOr<std::vector<Tpu>> ExtractReports(std::string_view text) {
     problem.Update(report.status());
     if (report.ok()) reports.push_back(*std::move(report));
   });
-  RETURN_IF_ERROR(scanner.Feed(text));
+  RETURN_IF_ERROR(ReadLogText(
+      text, {}, [&](const LogLine& line) { return scanner.Feed(line); }));
   scanner.Finish();
   RETURN_IF_ERROR(problem);
   if (reports.empty()) return NoReport(Trim(text).empty());

@@ -5,25 +5,57 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstddef>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
 #include "base/status.h"
 #include "system/background.h"
+#include "system/files.h"
 #include "system/posix.h"
 
 namespace tpuresolve::inline v1 {
 namespace {
 
+constexpr Seconds kMountTimeout(30);
+
+absl::Status AddFiles(const std::string& path, int depth, bool is_named,
+                      std::vector<FoundFile>& files) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0)
+    return is_named ? ErrnoStatus(errno, "cannot be read") : absl::OkStatus();
+  if (files.size() >= kMaxWorkers)
+    return Invalid("has more than the limit of {} files", kMaxWorkers);
+  if (!S_ISDIR(status.st_mode)) {
+    const bool is_plain = S_ISREG(status.st_mode);
+    if (is_named || is_plain)
+      files.push_back({path, is_plain ? status.st_size : 0, !is_named});
+    return absl::OkStatus();
+  }
+  if (depth == 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(Strings names, ListLiveFolder(path));
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    const std::string inside = path + (path.ends_with('/') ? "" : "/") + name;
+    // A link to a neighbour, as libtpu makes to its newest log, adds nothing.
+    const std::optional<std::string> target = ReadLiveLink(inside);
+    if (name.starts_with('.') || (target && !Contains(*target, "/"))) continue;
+    RETURN_IF_ERROR(AddFiles(inside, depth - 1, false, files));
+  }
+  return absl::OkStatus();
+}
+
 // Shared with a thread that a dead mount may keep.
 struct Source {
   Descriptor file;
   bool regular = false;
-  std::vector<char> buffer = std::vector<char>(size_t{2} << 20);
+  static constexpr size_t kSize = size_t{2} << 20;
+  // Not filled, so that a small file touches few pages.
+  std::unique_ptr<char[]> buffer{new char[kSize]};
 
   absl::StatusOr<bool> Open(const std::string& path) {
     file = Descriptor(
@@ -38,7 +70,7 @@ struct Source {
 
   // Negative if there is nothing yet.
   absl::StatusOr<ssize_t> Read() {
-    const ssize_t size = read(file.get(), buffer.data(), buffer.size());
+    const ssize_t size = read(file.get(), buffer.get(), kSize);
     if (size < 0 && errno != EAGAIN && errno != EINTR)
       return ErrnoStatus(errno, "cannot be read");
     return size;
@@ -58,8 +90,7 @@ absl::StatusOr<ssize_t> ReadWhenReady(Source& source,
 
 absl::Status ReadInChunks(
     const std::string& path, const Options& options,
-    const std::function<absl::Status(std::span<char>)>& take) {
-  constexpr Seconds kMountTimeout(30);
+    const std::function<absl::Status(std::string_view)>& take) {
   constexpr Seconds kForever(1e9);
   bool cancelled = false;
   const auto within = [&](Seconds usual) {
@@ -80,9 +111,36 @@ absl::Status ReadInChunks(
                          : ReadWhenReady(*source, within(kForever)));
     if (size == 0) return absl::OkStatus();
     if (size > 0)
-      RETURN_IF_ERROR(take({source->buffer.data(), static_cast<size_t>(size)}));
+      RETURN_IF_ERROR(take({source->buffer.get(), static_cast<size_t>(size)}));
   }
   return Cancellation();
+}
+
+absl::StatusOr<std::string> ReadWhole(const std::string& path,
+                                      const Options& options) {
+  std::string text;
+  RETURN_IF_ERROR(ReadInChunks(path, options, [&](std::string_view piece) {
+    text += piece;
+    return text.size() > kMaxInputBytes
+               ? Invalid("is larger than the limit of {} MiB",
+                         kMaxInputBytes >> 20)
+               : absl::OkStatus();
+  }));
+  return text;
+}
+
+absl::StatusOr<std::vector<FoundFile>> FindFiles(const std::string& path,
+                                                 int depth,
+                                                 const Options& options) {
+  if (path == "-") return std::vector<FoundFile>{{path}};
+  return InBackground(
+      path,
+      Deadline(options.timeout.value_or(kMountTimeout), options.cancelled),
+      [path, depth]() -> absl::StatusOr<std::vector<FoundFile>> {
+        std::vector<FoundFile> files;
+        RETURN_IF_ERROR(AddFiles(path, depth, /*is_named=*/true, files));
+        return files;
+      });
 }
 
 }  // namespace tpuresolve::inline v1

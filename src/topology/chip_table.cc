@@ -195,6 +195,7 @@ constexpr auto kGenerations = std::to_array<Generation>({
      .has_one_chip_vm = true,
      .wants_huge_pages = true,
      .has_control_service = true,
+     .needs_workload_policy = true,
      .runs_tensorflow = false,
      .announced = 202504,
      .image_family = "ubuntu-accel-2404-amd64-tpu-tpu7x",

@@ -45,6 +45,7 @@ struct Generation {
   bool duty_cycle_per_chip = false;
   bool wants_huge_pages = false;
   bool has_control_service = false;
+  bool needs_workload_policy = false;  // On GKE, for several hosts.
   bool runs_tensorflow = true;
   std::string_view
       first_torch_xla;  // Where older releases are known to miss it.

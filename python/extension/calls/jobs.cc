@@ -78,9 +78,8 @@ void BindExplain(nb::module_& module) {
   });
   AddCall(module, "explain_files", [](Arguments& given) {
     const auto paths = given.Get<Strings>("log");
-    return given.Run([&](const Options& options) {
-      return ExplainFile(paths.empty() ? "" : paths.front(), options);
-    });
+    return given.Run(
+        [&](const Options& options) { return ExplainFiles(paths, options); });
   });
 }
 

@@ -1,0 +1,150 @@
+#include "gke/lint.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+#include "base/suggest.h"
+#include "gke/kinds.h"
+#include "gke/rules.h"
+
+namespace tpuresolve::inline v1 {
+
+namespace {
+
+constexpr std::array kRules = {
+    CheckSelectors,          CheckAccelerator, CheckTopology,
+    CheckChipsOfPod,         CheckLimits,      CheckClaims,
+    CheckPlacementPolicy,    CheckPodCount,    CheckCompletions,
+    CheckExclusivePlacement, CheckNameLengths, CheckPathwaysFlags,
+    CheckHostNames,          CheckService,     CheckDnsPolicy};
+
+ManifestFinding MakeManifestFinding(LintCode code, Severity severity,
+                                    const std::string& file, int line,
+                                    std::string message, std::string where,
+                                    std::string correction) {
+  ManifestFinding finding;
+  finding.code = code.text();
+  finding.severity = severity;
+  finding.message = std::move(message);
+  finding.file = file;
+  finding.line = std::max(line, 1);
+  finding.fix =
+      correction.empty() ? where : Format("{}  # {}", correction, where);
+  finding.note = std::move(where);
+  if (!correction.empty()) finding.correction = std::move(correction);
+  return finding;
+}
+
+Workload WorkloadOf(const WorkloadFacts& facts, const PodSet& set,
+                    const Ask& ask) {
+  Workload workload{.kind = facts.kind,
+                    .name = facts.name.text,
+                    .file = facts.file,
+                    .line = facts.line,
+                    .topology = ask.topology.text,
+                    .chips_per_host = ask.chips,
+                    .slices = set.slices};
+  if (!set.group.empty()) workload.group = set.group;
+  if (!ask.slice) return workload;
+  workload.accelerator_type = ask.slice->Type();
+  workload.topology = ask.slice->ShapeName();
+  workload.hosts = ask.slice->Hosts();
+  workload.chips_per_host = ask.slice->ChipsPerHost();
+  return workload;
+}
+
+absl::Status ApplyOptions(const LintOptions& options, LintReport& report) {
+  const Strings codes(kLintCodes.begin(), kLintCodes.end());
+  const std::string listed = Lower(Join(options.ignore));
+  for (const std::string_view code : SplitList(listed, ", ")) {
+    if (std::ranges::count(codes, code) == 0)
+      return WithCause(
+          Cause::kArgument,
+          Invalid("lint has no finding \"{}\" to ignore. {}It shows each "
+                  "finding's code.",
+                  Excerpt(code), DidYouMean(std::string(code), codes)));
+    for (ManifestFinding& finding : report.findings) {
+      if (finding.code == code) finding.severity = Severity::kInfo;
+    }
+  }
+  report.passed =
+      std::ranges::all_of(report.findings, [&](const ManifestFinding& finding) {
+        return finding.severity <
+               (options.strict ? Severity::kWarning : Severity::kError);
+      });
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+bool Review::SpansHosts() const {
+  // With bounds of its own, a job may use one host of a larger slice.
+  return ask.slice && ask.slice->Hosts() > 1 && !pod.is_patch &&
+         !pod.variables.contains("TPU_PROCESS_BOUNDS") &&
+         !pod.variables.contains("TPU_HOST_BOUNDS");
+}
+
+ManifestFinding& Review::Report(LintCode code, Severity severity, int line,
+                                std::string message, std::string where,
+                                std::string correction) const {
+  return findings_.emplace_back(MakeManifestFinding(
+      code, severity, workload.file, line > 0 ? line : workload.line,
+      std::move(message), std::move(where), std::move(correction)));
+}
+
+absl::Status Linter::Read(const std::string& file, std::string_view text) {
+  report_.files.push_back(file);
+  ASSIGN_OR_RETURN(const std::optional<YamlError> error,
+                   ReadYaml(text, guard_, [&](const YamlNode& document) {
+                     ReadDocument(document, file, facts_);
+                   }));
+  if (error) {
+    report_.findings.push_back(MakeManifestFinding(
+        "manifest-unreadable", Severity::kError, file, error->line,
+        Format("This is not valid YAML: {}.", error->what),
+        Contains(text, "{{")
+            ? "If it is a template, check what it renders: helm template . | "
+              "tpu-info lint -"
+            : "Correct it. What follows it in this file was not checked.",
+        ""));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<LintReport> Linter::Judge(const LintOptions& options) && {
+  for (const WorkloadFacts& workload : facts_.workloads) {
+    for (const PodSet& set : workload.sets) {
+      const bool claims_chips =
+          std::ranges::any_of(set.pod.claims, [&](const std::string& name) {
+            return facts_.claims.contains(name);
+          });
+      if (set.pod.containers.empty() && !claims_chips) continue;
+      const Ask ask = AskOf(facts_, set);
+      for (const auto rule : kRules)
+        rule({facts_, workload, set, ask, report_.findings});
+      report_.workloads.push_back(WorkloadOf(workload, set, ask));
+    }
+  }
+  std::vector<ManifestFinding>& findings = report_.findings;
+  const auto key = [](const ManifestFinding& finding) {
+    return std::tie(finding.file, finding.line, finding.message);
+  };
+  std::ranges::sort(findings, {}, key);
+  // Several sets of pods may share a Service or an anchor.
+  findings.erase(std::unique(findings.begin(), findings.end(),
+                             [&](const auto& a, const auto& b) {
+                               return key(a) == key(b);
+                             }),
+                 findings.end());
+  RETURN_IF_ERROR(ApplyOptions(options, report_));
+  return std::move(report_);
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,149 @@
+#include "gke/pod.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/format.h"
+
+namespace tpuresolve::inline v1 {
+
+namespace {
+
+// "${X}", "<X>", "{{ x }}", "%s" and "TPU_TOPOLOGY".
+bool IsPlaceholderValue(const std::string& text) {
+  return text.find_first_of("$<{%@") != std::string::npos ||
+         Contains(text, "...") ||
+         (text == Upper(text) && text != Lower(text) && IsWord(text, "_-") &&
+          !ParseInt(text.substr(0, 1)) && !ParseBool(text));
+}
+
+Entry AsEntry(const YamlNode& value, int line) {
+  Entry entry{value ? value.line : line, static_cast<bool>(value)};
+  if (value.kind == YamlNode::Kind::kText && !IsPlaceholderValue(value.text))
+    entry.text = value.text;
+  return entry;
+}
+
+Strings WordsOf(const YamlNode& container) {
+  Strings words;
+  for (const char* key : {"command", "args"}) {
+    for (const YamlNode* word : container[key].items)
+      words.push_back(word->text);
+  }
+  return words;
+}
+
+void ReadSelectors(const YamlNode& spec, PodFacts& facts) {
+  facts.selector_line = spec.LineOf("nodeSelector");
+  const YamlNode& terms = spec.At(
+      "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution."
+      "nodeSelectorTerms");
+  for (const YamlNode* term : terms.items) {
+    for (const YamlNode* match : (*term)["matchExpressions"].items) {
+      if ((*match)["operator"].text != "In") continue;
+      for (const YamlNode* value : (*match)["values"].items) {
+        std::vector<Entry>& values = facts.selected[(*match)["key"].text];
+        const Entry entry = AsEntry(*value, 0);
+        if (values.size() < 16 &&
+            std::ranges::count(values, entry.text, &Entry::text) == 0)
+          values.push_back(entry);
+      }
+    }
+  }
+  // Both must hold, so the selector's one value decides.
+  for (auto& [label, entry] : EntriesOf(spec["nodeSelector"]))
+    facts.selected[label] = {std::move(entry)};
+  // A whole selector may be a placeholder.
+  if (spec["nodeSelector"].kind == YamlNode::Kind::kText ||
+      spec["affinity"].kind == YamlNode::Kind::kText)
+    facts.is_patch = true;
+}
+
+void ReadContainer(const YamlNode& container, PodFacts& facts) {
+  const YamlNode& resources = container["resources"];
+  ContainerChips chips{EntryOf(resources["requests"], kChipResource),
+                       EntryOf(resources["limits"], kChipResource)};
+  facts.may_be_unready |= static_cast<bool>(container["readinessProbe"]) ||
+                          static_cast<bool>(container["startupProbe"]);
+  if (!chips.Asked().is_set || chips.Asked().Number() == 0) return;
+  facts.containers.push_back(std::move(chips));
+  facts.is_patch |= !container["image"];
+  for (const YamlNode* variable : container["env"].items)
+    facts.variables.insert((*variable)["name"].text);
+  // A script may export them.
+  const std::string script = Join(WordsOf(container));
+  for (const char* name : {"TPU_WORKER_ID", "TPU_WORKER_HOSTNAMES",
+                           "TPU_PROCESS_BOUNDS", "TPU_HOST_BOUNDS"}) {
+    if (Contains(script, Format("{}=", name))) facts.variables.insert(name);
+  }
+  if (Contains(script, "--this-host") ||
+      (Contains(script, "tpu-info") && Contains(script, "--chips")))
+    facts.variables.insert("TPU_PROCESS_BOUNDS");
+}
+
+bool WaitsForPeers(const YamlNode& container) {
+  const std::string script = Join(WordsOf(container), " ");
+  return (Contains(script, "tpu-info") && Contains(script, "--slice")) ||
+         Contains(script, "TPU_WORKER_HOSTNAMES");
+}
+
+}  // namespace
+
+Entry EntryOf(const YamlNode& map, std::string_view key) {
+  return AsEntry(map[key], map.LineOf(key));
+}
+
+Entries EntriesOf(const YamlNode& map) {
+  Entries entries;
+  for (size_t i = 0; i < map.keys.size(); ++i) {
+    const YamlNode& value = *map.items[i];
+    if (map.keys[i]->text != "<<") {
+      entries[map.keys[i]->text] = AsEntry(value, map.keys[i]->line);
+      continue;
+    }
+    for (const YamlNode* merged : value.kind == YamlNode::Kind::kList
+                                      ? value.items
+                                      : std::vector{&value})
+      entries.merge(EntriesOf(*merged));
+  }
+  return entries;
+}
+
+PodFacts ReadPod(const YamlNode& pod) {
+  const YamlNode& spec = pod["spec"];
+  PodFacts facts{.line = pod.LineOf("spec"),
+                 .labels = EntriesOf(pod.At("metadata.labels")),
+                 .annotations = EntriesOf(pod.At("metadata.annotations")),
+                 .subdomain = EntryOf(spec, "subdomain"),
+                 .host_network = EntryOf(spec, "hostNetwork"),
+                 .dns_policy = EntryOf(spec, "dnsPolicy")};
+  ReadSelectors(spec, facts);
+  for (const YamlNode* container : spec["containers"].items)
+    ReadContainer(*container, facts);
+  for (const YamlNode* container : spec["initContainers"].items)
+    facts.may_be_unready |= WaitsForPeers(*container);
+  for (const YamlNode* claim : spec["resourceClaims"].items)
+    facts.claims.push_back((*claim)["resourceClaimTemplateName"].text +
+                           (*claim)["resourceClaimName"].text);
+  return facts;
+}
+
+Entry FindArgument(const YamlNode& pod, std::string_view flag) {
+  for (const char* kind : {"containers", "initContainers"}) {
+    for (const YamlNode* container : pod["spec"][kind].items) {
+      for (const YamlNode* word : (*container)["args"].items) {
+        const auto [name, value] = Cut(word->text, "=");
+        if (name == flag)
+          return AsEntry(
+              {YamlNode::Kind::kText, word->line, std::string(value)}, 0);
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace tpuresolve::inline v1

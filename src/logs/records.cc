@@ -1,0 +1,255 @@
+#include "logs/records.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/json.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "base/time.h"
+#include "system/yaml.h"
+
+namespace tpuresolve::inline v1 {
+
+namespace {
+
+struct Record {
+  std::string host;
+  std::string process;
+  std::string stamp;
+  std::string text;
+  int64_t line = 0;
+  Seconds time{};
+};
+using Records = std::vector<Record>;
+
+// An entry's field by its dotted name; empty if it has none.
+using FieldOf = std::function<std::string(std::string_view)>;
+
+Record RecordOf(const FieldOf& field, int64_t line) {
+  const auto first = [&](std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+      if (std::string value = field(name); !value.empty()) return value;
+    }
+    return std::string();
+  };
+  return {first({"resource.labels.pod_name", "resource.labels.task_name",
+                 "resource.labels.worker_id", "resource.labels.instance_id"}),
+          field("resource.labels.container_name"), first({"timestamp", "time"}),
+          first({"textPayload", "jsonPayload.message", "jsonPayload.msg",
+                 "jsonPayload.MESSAGE", "protoPayload.status.message",
+                 "jsonPayload", "log"}),
+          line};
+}
+
+std::string JsonField(const Json& entry, std::string_view path) {
+  const auto [key, rest] = Cut(path, ".");
+  const Json& value = Member(entry, std::string(key));
+  if (!rest.empty()) return JsonField(value, rest);
+  return value.is_string()   ? value.get<std::string>()
+         : value.is_object() ? Dump(value)
+                             : "";
+}
+
+// An array, one entry a line, or one after another. Other lines pass as they
+// are.
+absl::Status ReadJsonEntries(std::string_view text, Records& records) {
+  for (int64_t line = 1; !text.empty();) {
+    std::string_view rest = text;
+    if (text.starts_with('{')) {
+      const absl::StatusOr<Json> entry = TakeJsonObject(rest);
+      if (!entry.ok())
+        return About(Format("has an entry, from line {}, that", line),
+                     entry.status());
+      const Json& page = Member(*entry, "entries");
+      for (const Json& each : page.is_array() ? page : Json::array({*entry}))
+        records.push_back(RecordOf(
+            [&](std::string_view path) { return JsonField(each, path); },
+            line));
+    } else if (Contains("[], \t\r\n", text.substr(0, 1))) {
+      rest.remove_prefix(1);
+    } else {
+      records.push_back(
+          {.text = std::string(Cut(text, "\n").first), .line = line});
+      rest.remove_prefix(records.back().text.size());
+    }
+    line += std::ranges::count(text.substr(0, text.size() - rest.size()), '\n');
+    text = rest;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadYamlEntries(std::string_view text, const LoadGuard& guard,
+                             Records& records) {
+  ASSIGN_OR_RETURN(
+      const std::optional<YamlError> error,
+      ReadYaml(text, guard, [&](const YamlNode& entry) {
+        records.push_back(
+            RecordOf([&](std::string_view path) { return entry.At(path).text; },
+                     entry.LineOf("textPayload")));
+      }));
+  return error ? Invalid("is not valid YAML at line {}: {}", error->line,
+                         error->what)
+               : absl::OkStatus();
+}
+
+// RFC 4180. Takes one row from `text`.
+Strings TakeCsvRow(std::string_view& text, int64_t& line) {
+  Strings cells(1);
+  bool quoted = false;
+  while (!text.empty()) {
+    const char letter = text.front();
+    text.remove_prefix(1);
+    line += letter == '\n' ? 1 : 0;
+    if (letter == '"' && quoted && text.starts_with('"')) {
+      cells.back() += letter;
+      text.remove_prefix(1);
+    } else if (letter == '"' && (quoted || cells.back().empty())) {
+      quoted = !quoted;
+    } else if (letter == '\n' && !quoted) {
+      break;
+    } else if (letter == ',' && !quoted) {
+      cells.emplace_back();
+    } else if (letter != '\r' || quoted) {
+      cells.back() += letter;
+    }
+  }
+  return cells;
+}
+
+// gcloud heads a column "text_payload" or "pod_name", and the console gives its
+// whole path.
+std::string ColumnKey(std::string_view name) {
+  std::string key = Lower(Trim(name.substr(name.rfind('.') + 1)));
+  std::erase(key, '_');
+  return key;
+}
+
+bool IsCsvHeader(std::string_view row) {
+  Strings keys;
+  for (const std::string_view cell : SplitList(row))
+    keys.push_back(IsWord(Unquote(cell), "._-/") ? ColumnKey(Unquote(cell))
+                                                 : "");
+  const auto has = [&](const char* key) {
+    return std::ranges::count(keys, key) > 0;
+  };
+  return keys.size() > 1 &&
+         (has("textpayload") || (has("message") && has("timestamp")));
+}
+
+void ReadCsvEntries(std::string_view text, Records& records) {
+  int64_t line = 1;
+  for (; !text.empty() && !IsCsvHeader(Cut(text, "\n").first); ++line)
+    text = Cut(text, "\n").second;
+  std::map<std::string, size_t> columns;
+  size_t column = 0;
+  for (const std::string& name : TakeCsvRow(text, line))
+    columns.emplace(ColumnKey(name), column++);
+  while (!text.empty()) {
+    const int64_t first_line = line;
+    const Strings cells = TakeCsvRow(text, line);
+    records.push_back(RecordOf(
+        [&](std::string_view path) {
+          const auto found = columns.find(ColumnKey(path));
+          return found != columns.end() && found->second < cells.size()
+                     ? cells[found->second]
+                     : "";
+        },
+        first_line));
+  }
+}
+
+// Only what the cells printed: their code may name errors that never happened.
+absl::Status ReadNotebook(std::string_view text, Records& records) {
+  ASSIGN_OR_RETURN(const Json notebook, ParseJsonObject(text));
+  int64_t number = 0;
+  for (const Json& cell : Member(notebook, "cells")) {
+    ++number;
+    for (const Json& output : Member(cell, "outputs")) {
+      std::string printed =
+          TextAt(output, "text") + Join(StringsAt(output, "text"), "");
+      if (output.contains("ename"))
+        printed = Format("Traceback (most recent call last):\n{}: {}",
+                         TextAt(output, "ename"), TextAt(output, "evalue"));
+      records.push_back({.text = std::move(printed), .line = number});
+    }
+  }
+  return absl::OkStatus();
+}
+
+void PutOldestFirst(Records& records) {
+  Seconds last{};
+  int64_t rises = 0;
+  for (Record& record : records) {
+    record.time = ParseTime(record.stamp).value_or(last);
+    if (last > Seconds(0) && record.time != last)
+      rises += record.time > last ? 1 : -1;
+    last = record.time;
+  }
+  // Entries of one instant are in the export's order too, which by default is
+  // newest first.
+  if (rises <= 0 && last > Seconds(0))
+    std::reverse(records.begin(), records.end());
+  std::stable_sort(
+      records.begin(), records.end(),
+      [](const Record& a, const Record& b) { return a.time < b.time; });
+}
+
+}  // namespace
+
+LogForm FormOfLog(std::string_view start) {
+  start = Trim(start);
+  const bool is_json =
+      Trim(start.substr(start.starts_with('[') ? 1 : 0)).starts_with('{');
+  if (is_json &&
+      (Contains(start, "\"cell_type\"") || Contains(start, "\"nbformat\"")))
+    return LogForm::kNotebook;
+  for (const char* key : {"textPayload", "jsonPayload", "protoPayload"}) {
+    if (is_json && Contains(start, Format("\"{}\"", key)))
+      return LogForm::kJsonEntries;
+    if (start.starts_with("---") && Contains(start, Format("\n{}:", key)))
+      return LogForm::kYamlEntries;
+  }
+  if (start.starts_with("{\"log\":"))
+    return LogForm::kJsonEntries;  // Docker's own files.
+  // A title may stand above the header.
+  for (int row = 0; row < 3; ++row, start = Cut(start, "\n").second) {
+    if (IsCsvHeader(Cut(start, "\n").first)) return LogForm::kCsvEntries;
+  }
+  return LogForm::kText;
+}
+
+absl::Status ReadRecords(LogForm form, std::string_view text,
+                         const LoadGuard& guard, const TakeLine& take) {
+  Records records;
+  if (form == LogForm::kJsonEntries)
+    RETURN_IF_ERROR(ReadJsonEntries(text, records));
+  if (form == LogForm::kYamlEntries)
+    RETURN_IF_ERROR(ReadYamlEntries(text, guard, records));
+  if (form == LogForm::kCsvEntries) ReadCsvEntries(text, records);
+  if (form == LogForm::kNotebook) RETURN_IF_ERROR(ReadNotebook(text, records));
+  PutOldestFirst(records);
+  std::string buffer;
+  for (const Record& record : records) {
+    for (std::string_view rest = record.text; !rest.empty();) {
+      const size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
+      LogLine line{record.host, record.process, record.stamp,
+                   WithoutColours(rest.substr(0, end), buffer), record.line};
+      TakePrefixes(line);
+      RETURN_IF_ERROR(take(line));
+      rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace tpuresolve::inline v1

@@ -1,0 +1,45 @@
+// Sorts the lines of all logs by host and process.
+
+#ifndef TPURESOLVE_POSTMORTEM_COLLECTOR_H_
+#define TPURESOLVE_POSTMORTEM_COLLECTOR_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "postmortem/stream.h"
+
+namespace tpuresolve::inline v1 {
+
+class LogCollector {
+ public:
+  // `host` is for the lines that name none.
+  void BeginFile(std::string host);
+  absl::Status Take(const LogLine& line);
+  void EndFile();
+
+  // Their events point into this.
+  std::vector<HostLog> TakeHosts();
+
+ private:
+  absl::Status SwitchTo(const LogLine& line);
+
+  Matcher matcher_;
+  std::map<std::string, HostLog, std::less<>> hosts_;
+  std::vector<HostLog*> in_order_;
+  // Of this file, by host and process.
+  std::map<std::pair<std::string, std::string>, EventStream> streams_;
+  decltype(streams_)::value_type* current_ = nullptr;
+  std::string host_of_file_;
+  size_t file_ = 0;
+  int64_t order_ = 0;
+  StemFinder::Found found_;
+};
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_POSTMORTEM_COLLECTOR_H_

@@ -1,0 +1,52 @@
+// YAML, and so JSON too, as a tree whose nodes know their lines.
+
+#ifndef TPURESOLVE_SYSTEM_YAML_H_
+#define TPURESOLVE_SYSTEM_YAML_H_
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "system/shared_library.h"
+
+namespace tpuresolve::inline v1 {
+
+// Aliases may repeat a document's nodes up to this many in all.
+inline constexpr size_t kMaxYamlNodes = 200'000;
+
+struct YamlNode {
+  enum class Kind { kMissing, kText, kList, kMap };
+
+  Kind kind = Kind::kMissing;
+  int line = 0;  // From 1.
+  std::string text;
+  std::vector<const YamlNode*> items;  // A map's values.
+  std::vector<const YamlNode*> keys;
+
+  explicit operator bool() const { return kind != Kind::kMissing; }
+  // A missing node where there is no such key, or its value is null.
+  const YamlNode& operator[](std::string_view key) const;
+  // The same through several maps: "spec.template".
+  const YamlNode& At(std::string_view path) const;
+  // Of a key, which may lie above its value; else the map's own.
+  int LineOf(std::string_view key) const;
+};
+
+struct YamlError {
+  int line = 0;
+  std::string what;  // Reads well after "This is not valid YAML:".
+};
+
+// Hands over each document, which lasts only for that call. It stops at the
+// first that is broken or past a limit. An error means that libyaml is missing.
+absl::StatusOr<std::optional<YamlError>> ReadYaml(
+    std::string_view text, const LoadGuard& guard,
+    const std::function<void(const YamlNode&)>& take);
+
+}  // namespace tpuresolve::inline v1
+
+#endif  // TPURESOLVE_SYSTEM_YAML_H_
