@@ -9,8 +9,8 @@ ISOLATED := scripts/without-network
 BUILD_PACKAGES := g++ cmake ninja-build ccache libabsl-dev libcli11-dev libcurl4-openssl-dev \
   libfmt-dev libprotozero-dev libssl-dev libyaml-dev nlohmann-json3-dev zlib1g-dev
 PYTHON_PACKAGES := python3-dev python3-venv
-TEST_PACKAGES := catch2 git groff-base iproute2 openssh-client openssh-server pkg-config \
-  prometheus zsh
+TEST_PACKAGES := catch2 git groff-base iproute2 libwrap0 openssh-client pkg-config zsh
+SERVERS := build/servers/.ready
 CXX_FILES = $(shell find include src python tests examples benchmarks packaging \
   -name '*.h' -o -name '*.cc' -o -name '*.c')
 
@@ -26,7 +26,10 @@ export PIP_DISABLE_PIP_VERSION_CHECK := 1
   sanitizer-builds sanitize test-gcs-config test-torchrun test-jvm test-kernel test-prometheus \
   fuzz bench clean
 
-run: build
+run:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	@cmake --preset release >/dev/null
+	@cmake --build build/release --target tpu-info
 	@echo
 	@build/release/tpu-info
 	@if build/release/tpu-info --json | grep -q '"architecture": "none"'; then \
@@ -55,7 +58,11 @@ package: $(VENV)/.ready
 stubs: package
 	$(BIN)/python python/tools/write_stubs.py python/tpuresolve
 
-test: build package
+$(SERVERS):
+	scripts/unpack-packages $(@D) openssh-server prometheus 'promtool?' prometheus-node-exporter
+	@touch $@
+
+test: build package $(SERVERS)
 	@scripts/install-packages $(TEST_PACKAGES)
 	cmake --preset test >/dev/null && cmake --build build/test
 	$(ISOLATED) ctest --test-dir build/test --output-on-failure
@@ -85,7 +92,7 @@ sanitizer-builds:
 	cmake --preset tsan >/dev/null && cmake --build build/tsan --target threads tpu-info tpuresolve_c
 
 # The sweeps run the command some 2,000 times, which takes a quarter of an hour under ASan.
-sanitize: package sanitizer-builds
+sanitize: package sanitizer-builds $(SERVERS)
 	$(ISOLATED) ctest --test-dir build/asan --output-on-failure
 	TPU_INFO=build/asan/tpu-info $(ISOLATED) $(PYTEST) tests/cli -m 'not sweep'
 	setarch -R build/tsan/tpu-info --simulate v5e-16 | grep -q v5litepod-16
@@ -117,8 +124,8 @@ test-jvm: build package
 	$(BIN)/pip install --quiet jpype1
 	$(ISOLATED) $(PYTEST) tests/proofs/test_jvm.py
 
-test-prometheus: package
-	@scripts/install-packages iproute2 prometheus prometheus-node-exporter
+test-prometheus: package $(SERVERS)
+	@scripts/install-packages iproute2
 	$(ISOLATED) $(PYTEST) tests/proofs/test_prometheus.py
 
 test-kernel: build $(VENV)/.ready

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks import fleet, listing, logs, meshes, peers, scale
+from benchmarks import fleet, listing, logs, manifests, meshes, peers, scale
 from benchmarks.measure import Bench
 from support.host import Host
 
@@ -20,6 +20,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "slice": scale.slice_check,
     "streaming": scale.streaming,
     "explain": logs.explain,
+    "postmortem": logs.explain_pod,
+    "lint": manifests.lint,
     "meshes": meshes.pod_mesh,
     "list": listing.project_listing,
     "compare": fleet.compare_pod,

@@ -1,4 +1,4 @@
-"""`explain` on a large log, beside grep."""
+"""`explain` on a large log, beside grep, and on the logs of a whole pod."""
 
 import random
 import re
@@ -8,9 +8,15 @@ from support import ROOT, TPU_INFO
 
 
 def known_texts() -> list[str]:
-    table = (ROOT / "src/doctor/signatures.cc").read_text()
-    rows = re.findall(r'(?m)^    \{"(.*?)", k(?:Failure|Aftermath|Notice)', table)
-    return [text for row in rows for text in row.split("|")]
+    """The stems of every family. The conditions beside them are left out."""
+    tables = "".join(file.read_text() for file in ROOT.glob("src/postmortem/*_families.cc"))
+    rows = re.findall(r'(?m)^    \{"[\w-]+", k\w+, \{(.*?)\},(?:$| \{)', tables)
+    quoted = r'"((?:[^"\\]|\\.)*)"'
+    return [
+        first or alone
+        for row in rows
+        for first, alone in re.findall(rf'\{{{quoted}(?:, "(?:[^"\\]|\\.)*")*\}}|{quoted}', row)
+    ]
 
 
 def training_lines() -> str:
@@ -39,4 +45,21 @@ def explain(bench: Bench) -> None:
         turns=3,
     )
     show("grep -F -f", grep)
-    show("tpu-info explain", ours, f"{ratio(ours, grep)} grep's")
+    show(
+        "tpu-info explain",
+        ours,
+        f"{(1 << 30) / ours.seconds / 1e6:.0f} MB/s; grep {ratio(grep, ours)}",
+    )
+
+
+def explain_pod(bench: Bench) -> None:
+    """explain on a folder of logs of 1 MiB, one of which has the cause"""
+    host = bench.make_host()
+    lines = training_lines()[: 1 << 20].rpartition("\n")[0]
+    host.write("waits.log", f"{lines}\nDEADLINE_EXCEEDED: Barrier timed out\n")
+    for hosts in (230, 2304):
+        folder = host.write(f"{hosts}/worker-0.log", f"{lines}\nNo space left on device\n").parent
+        for worker in range(1, hosts):
+            (folder / f"worker-{worker}.log").hardlink_to(host.root / "waits.log")
+        work = Work([TPU_INFO, "explain", folder], "First failure: worker-0", runs=1)
+        show(f"{hosts:,} logs", *measure(host, work, turns=3))

@@ -20,11 +20,13 @@ LICENSES = {
     "Abseil": "sources/abseil/LICENSE",
     "CLI11": "sources/cli11/LICENSE",
     "curl": "sources/curl/COPYING",
-    "fmt": "sources/fmt/LICENSE.rst",
+    "fmt": "sources/fmt/LICENSE*",
+    "libyaml": "sources/libyaml/License",
     "nanobind": "nanobind/nanobind-*.dist-info/licenses/LICENSE",
     "nghttp2": "sources/nghttp2/COPYING",
     "nlohmann/json": "sources/json/LICENSE.MIT",
     "protozero": "sources/protozero/share/doc/libprotozero-dev/copyright",
+    "zlib": "sources/zlib/LICENSE",
     "GCC's runtime libraries": "conda/toolchain/share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION",
 }
 ROBIN_MAP = "nanobind/nanobind/ext/robin_map/include/tsl/robin_map.h"

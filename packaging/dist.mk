@@ -55,7 +55,7 @@ test-dist-files: $(VENV)/.ready $(STAGE)/tools/.ready
 	$(PYTEST) tests/proofs/test_dist_files.py
 
 # The project's own tests run on the wheel too, and with them TensorFlow and JAX.
-test-wheel: build $(VENV)/.ready $(call conda,python3.10 python3.11 python3.12 python3.14)
+test-wheel: build $(VENV)/.ready $(SERVERS) $(call conda,python3.10 python3.11 python3.12 python3.14)
 	@scripts/install-packages $(TEST_PACKAGES)
 	$(ISOLATED) $(PYTEST) tests/proofs/test_wheels.py
 	$(BIN)/pip $(INSTALL_WHEEL)

@@ -6,8 +6,8 @@ set(layers
 # The files that loop over logs, JSON text or a whole pod's chips. They are always well optimized.
 set(hot_files "/(logs/(line|reader|stem_finder)|postmortem/(collector|lines|stream)|base/(json|text)|topology/(device_grid|jax_order|links|mesh.*|ring))\\.cc$")
 
-# A unit of this many files compiles in about ten seconds, so that is what an edit costs.
-set(TPURESOLVE_UNITY_FILES 20 CACHE STRING "Files in a unit of a unity build; 0 joins all")
+# A unit of this many files compiles in under fifteen seconds, so that is what an edit costs.
+set(TPURESOLVE_UNITY_FILES 30 CACHE STRING "Files in a unit of a unity build; 0 joins all")
 
 set(library_sources)
 foreach(layer IN LISTS layers)
@@ -36,7 +36,7 @@ endif()
 
 add_library(tpuresolve_hot OBJECT ${hot_sources})
 target_compile_options(tpuresolve_hot PRIVATE $<$<CONFIG:Release,MinSizeRel>:-O2>)
-math(EXPR hot_batch "${TPURESOLVE_UNITY_FILES} / 2")
+math(EXPR hot_batch "${TPURESOLVE_UNITY_FILES} / 4")
 set_target_properties(tpuresolve_hot PROPERTIES UNITY_BUILD_BATCH_SIZE ${hot_batch})
 
 add_library(tpuresolve_rest OBJECT ${library_sources})

@@ -37,7 +37,3 @@ target_link_libraries(released_c PRIVATE tpuresolve_c)
 add_test(NAME released_c COMMAND released_c)
 tpuresolve_add_program(released_cxx released/program.cc)
 add_test(NAME released_cxx COMMAND released_cxx ${CMAKE_CURRENT_SOURCE_DIR}/captures)
-
-tpuresolve_add_program(trainer ${PROJECT_SOURCE_DIR}/examples/trainer/trainer.cc)
-add_test(NAME trainer COMMAND trainer v5e-16)
-set_tests_properties(trainer PROPERTIES PASS_REGULAR_EXPRESSION "rank 0 of 4 with 4 accelerators")

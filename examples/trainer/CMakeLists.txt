@@ -10,5 +10,10 @@ else()
   find_package(tpuresolve REQUIRED)
 endif()
 
+# docs/embedding.md says where to get the header.
+find_path(PJRT_INCLUDE_DIR xla/pjrt/c/pjrt_c_api.h REQUIRED)
+
 add_executable(trainer trainer.cc)
+set_target_properties(trainer PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_include_directories(trainer SYSTEM PRIVATE ${PJRT_INCLUDE_DIR})
 target_link_libraries(trainer PRIVATE tpuresolve::tpuresolve)

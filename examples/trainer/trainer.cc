@@ -1,34 +1,48 @@
-// A trainer's start-up: learn its place in the slice, make sure that the chips
-// can be had, and watch for the VM's end.
-// Usage: trainer [TYPE_TO_SIMULATE]
+// A trainer's start-up, from nothing to a loaded runtime, and its orderly end.
+// Usage: trainer [STEPS]
 
+#include <cstdlib>
 #include <iostream>
 
+#include "pjrt_client.h"
+#include "stop_vote.h"
 #include "tpuresolve/tpuresolve.h"
 
+template <typename Value>
+Value OrExit(absl::StatusOr<Value> value) {
+  if (value.ok()) return *std::move(value);
+  std::cerr << value.status().message() << "\n";
+  std::exit(1);
+}
+
 int main(int argc, char** argv) {
-  const tpuresolve::Options options{.simulate = argc > 1 ? argv[1] : ""};
+  // Resolve, and check. No Python package is judged for this engine.
+  tpuresolve::DoctorOptions checks;
+  checks.engine = tpuresolve::Engine::kPjrt;
+  const tpuresolve::Tpu tpu = OrExit(tpuresolve::Doctor({}, checks));
+  std::cerr << tpuresolve::ToText(tpu.findings);
+  if (tpu.passed != true) return 1;
 
-  // Doctor() is Resolve() with every check run.
-  const absl::StatusOr<tpuresolve::Tpu> tpu = tpuresolve::Doctor(options);
-  if (!tpu.ok() || tpuresolve::HasError(tpu->findings)) {
-    std::cerr << (tpu.ok() ? tpuresolve::ToText(tpu->findings)
-                           : tpu.status().ToString() + "\n");
+  // libtpu reads its variables as it loads, so they are applied first.
+  const auto launch = OrExit(tpuresolve::PlanLaunch(tpu, {checks.engine}));
+  if (!tpuresolve::ApplyLaunch(launch).ok()) return 1;
+  const PjrtClient client(tpu.libtpu->path);
+  if (client.LocalDevices() != tpu.num_accelerators) {
+    std::cerr << "The runtime has " << client.LocalDevices()
+              << " devices, and this host " << tpu.num_accelerators.value_or(0)
+              << ".\n";
     return 1;
   }
-  const absl::StatusOr<tpuresolve::LaunchSettings> launch =
-      tpuresolve::PlanLaunch(*tpu);
-  if (!launch.ok()) {
-    std::cerr << launch.status() << "\n";
-    return 1;
-  }
-  std::cout << "rank " << launch->process_id << " of " << launch->num_processes
-            << " with " << tpu->logical_devices.size()
-            << " accelerators, coordinator " << launch->coordinator_address
-            << "\n";
+  std::cout << "rank " << launch.process_id << " of " << launch.num_processes
+            << " with " << client.LocalDevices() << " devices" << std::endl;
 
-  const tpuresolve::PreemptionWatcher watcher(options);
-  int step = 0;
-  while (step < 100 && !watcher.stopping()) ++step;
+  // A host that stopped alone would leave the others waiting in a collective.
+  const tpuresolve::PreemptionWatcher watcher;
+  const StopVote vote(launch.coordinator_address, launch.process_id,
+                      launch.num_processes);
+  const long steps = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 100;
+  long step = 0;
+  while (step < steps && !vote.AnyHost(watcher.stopping()))
+    ++step;  // Train here.
   std::cout << "checkpoint at step " << step << "\n";
 }

@@ -10,13 +10,24 @@
  *   all calls   target, zone, project, job_name, capture_file, simulate,
  *               python (strings); timeout (seconds)
  *   query       fields (strings)
- *   doctor      slice, strict (booleans), port (number), ignore (strings)
- *   explain     log (the text) or file (a path); with neither, libtpu's logs
+ *   metrics     metrics (strings; by default all), filter (string)
+ *   doctor      engine (string), slice, strict (booleans), port (number),
+ *               ignore (strings)
  *   launch      engine (string), chips (numbers), this_host (boolean), port
- *   topology    type, topology (strings), twisted, links (booleans), slices
- *               (number); with no type, this host's slice
+ *   apply       the same
+ *   wait        until (string), slice, ignore; timeout is its limit
+ *   explain     log (the text), file (a path) or files (strings);
+ *               with none, libtpu's own logs
+ *   compare     files (strings)
+ *   gcs         url (string)
+ *   lint        text or files; ignore, strict
+ *   manifest    type, topology, image, name (strings), slices (number),
+ *               command (strings)
+ *   topology    type, topology (strings), twisted, links (booleans),
+ *               slices (number); with no type, this host's slice
  *   mesh        those but links; axes ("data=-1,model=4"), bytes ("64MiB")
- *   types       generation, min_hbm ("840GB"), num_chips (number)
+ *   types       generation, min_hbm ("840GB"), num_chips, params ("70B"),
+ *               use ("train" or "serve"), bytes_per_param (number)
  *
  * A call returns 0, or a canonical gRPC status code. Either way `*json` is the
  * document that `tpu-info --json` prints, to be released with tpuresolve_free;
@@ -28,13 +39,12 @@
 
 #include "tpuresolve/version.h"
 
-/* Grows when a function or an option is added. Nothing is ever removed. */
-#define TPURESOLVE_ABI_VERSION 2
+/* Grows when a function or an option is added. */
+#define TPURESOLVE_ABI_VERSION 3
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
 #pragma GCC visibility push(default)
 
 /* The TPURESOLVE_ABI_VERSION that the loaded library was built with. */
@@ -53,10 +63,34 @@ int tpuresolve_types(const char* options, char** json);
 int tpuresolve_mesh(const char* options, char** json);
 int tpuresolve_list(const char* options, char** json);
 
+/* Since version 3. */
+int tpuresolve_libtpu(const char* options, char** json); /* Where it is. */
+int tpuresolve_wait(const char* options, char** json);
+int tpuresolve_gcs(const char* options, char** json);
+int tpuresolve_compare(const char* options, char** json);
+int tpuresolve_metrics(const char* options, char** json);
+int tpuresolve_capture(const char* options, char** json);
+int tpuresolve_lint(const char* options, char** json);
+int tpuresolve_manifest(const char* options, char** json);
+/* tpuresolve_launch, and then sets this process's variables. No other thread
+ * may use the environment meanwhile. */
+int tpuresolve_apply(const char* options, char** json);
+
+/* Watches for this VM's end in the background, until it is freed. */
+struct tpuresolve_watcher;
+/* NULL if the options are bad, or memory ran out. */
+struct tpuresolve_watcher* tpuresolve_watcher_new(const char* options);
+/* 1 once the VM is about to end, else 0. Cheap enough for every step. */
+int tpuresolve_watcher_stopping(struct tpuresolve_watcher* watcher);
+/* Waits up to `seconds` for a notice. The document has `notice` (or null),
+ * `preempted`, `stopping` and `problem`: why a notice would not arrive now. */
+int tpuresolve_watcher_next(struct tpuresolve_watcher* watcher, double seconds,
+                            char** json);
+void tpuresolve_watcher_free(struct tpuresolve_watcher* watcher);
+
 void tpuresolve_free(char* json);
 
 #pragma GCC visibility pop
-
 #ifdef __cplusplus
 }
 #endif

@@ -13,7 +13,8 @@
 #include "tpuresolve/report.h"
 #include "tpuresolve/topology.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 struct HostSize {
   int chips = 0;
@@ -89,6 +90,7 @@ std::string ToJson(const TypeTable& table);
 std::string ToText(const TypeTable& table, const TextStyle& style = {});
 std::string ToHtml(const TypeTable& table);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_CATALOGUE_H_

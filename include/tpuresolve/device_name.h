@@ -9,7 +9,8 @@
 
 #include "absl/status/statusor.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 // An unset field matches anything.
 struct DeviceName {
@@ -19,7 +20,11 @@ struct DeviceName {
   std::optional<std::string> type{};
   std::optional<int> index{};
 
-  bool operator==(const DeviceName&) const = default;
+  bool operator==(const DeviceName& other) const {
+    return job == other.job && replica == other.replica && task == other.task &&
+           type == other.type && index == other.index;
+  }
+  bool operator!=(const DeviceName& other) const { return !(*this == other); }
 };
 
 // Accepts the parts in any order, "*" as a wildcard, and the short forms
@@ -32,6 +37,7 @@ std::string ToString(const DeviceName& name);
 // Whether each field that `pattern` sets is equal in `name`.
 bool Matches(const DeviceName& pattern, const DeviceName& name);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_DEVICE_NAME_H_

@@ -12,7 +12,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 // JAX's coordinator port on TPUs. Unlike libtpu's, it is safe to connect to.
 inline constexpr int kCoordinatorPort = 8482;
@@ -50,6 +51,7 @@ absl::StatusOr<std::map<std::string, std::string>> InstalledPackages(
 // kNotFound if there is none.
 absl::StatusOr<Libtpu> FindLibtpu(const Options& options = {});
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_DOCTOR_H_

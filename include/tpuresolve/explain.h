@@ -15,7 +15,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 // What the examined machine says of a cause. kRuledOut needs proof that this is
 // the machine that failed.
@@ -109,6 +110,7 @@ absl::StatusOr<Explanation> ExplainFiles(const std::vector<std::string>& paths,
 absl::StatusOr<Explanation> ExplainFile(const std::string& path,
                                         const Options& options = {});
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_EXPLAIN_H_

@@ -10,7 +10,8 @@
 #include "tpuresolve/monitor.h"
 #include "tpuresolve/report.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 // The fields that Query() takes.
 std::vector<MetricDescription> QueryFields();
@@ -31,6 +32,7 @@ std::string ToPrometheus(const Tpu& tpu);
 std::string ToText(const std::vector<MetricDescription>& descriptions,
                    const TextStyle& style = {});
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_EXPORT_H_

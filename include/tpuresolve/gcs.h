@@ -12,7 +12,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 struct GcsAccess {
   std::optional<std::string> identity;  // Unknown for most user credentials.
@@ -37,6 +38,7 @@ struct GcsAccess {
 absl::StatusOr<GcsAccess> CheckGcs(std::string_view url = {},
                                    const Options& options = {});
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_GCS_H_

@@ -13,7 +13,8 @@
 #include "tpuresolve/report.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 struct LintOptions {
   // The codes of findings that are to count only as info.
@@ -92,6 +93,7 @@ std::string ToText(const LintReport& report, const TextStyle& style = {});
 std::string ToHtml(const LintReport& report);
 std::string ToJson(const Manifest& manifest);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_GKE_H_

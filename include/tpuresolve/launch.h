@@ -13,7 +13,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 enum class Engine {
   kNone,
@@ -78,6 +79,7 @@ absl::StatusOr<LaunchSettings> ResolveLaunch(const LaunchOptions& launch = {},
 // and while no other thread uses the environment. Refuses simulated settings.
 absl::Status ApplyLaunch(const LaunchSettings& settings);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_LAUNCH_H_

@@ -13,7 +13,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/report.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 struct ListedTpu {
   std::string name;
@@ -60,6 +61,7 @@ std::string ToJson(const TpuList& list);
 std::string ToText(const TpuList& list, const TextStyle& style = {});
 std::string ToHtml(const TpuList& list);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_LISTING_H_

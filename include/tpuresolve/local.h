@@ -9,7 +9,8 @@
 
 #include "tpuresolve/report.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 struct AttachedChips {
   std::optional<std::string> generation;  // "v5e"
@@ -28,6 +29,7 @@ std::string ToJson(const AttachedChips& attached);
 std::string ToText(const AttachedChips& attached, const TextStyle& style = {});
 std::string ToHtml(const AttachedChips& attached);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_LOCAL_H_

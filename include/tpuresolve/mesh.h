@@ -13,7 +13,8 @@
 #include "tpuresolve/report.h"
 #include "tpuresolve/topology.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 struct AxisSize {
   std::string name{};
@@ -102,6 +103,7 @@ std::string ToText(const MeshPlan& plan, const TextStyle& style = {});
 std::string ToHtml(const MeshPlan& plan);
 std::string ToSvg(const MeshPlan& plan);  // The rings of each axis.
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_MESH_H_

@@ -13,7 +13,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 using MetricValue =
     std::variant<std::monostate, bool, int64_t, double, std::string>;
@@ -65,6 +66,7 @@ absl::StatusOr<Snapshot> Inspect(const Options& options = {});
 // needs to make only once.
 absl::StatusOr<Snapshot> Observe(Tpu tpu, const Options& options = {});
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_MONITOR_H_

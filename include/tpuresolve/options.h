@@ -11,7 +11,8 @@
 #include <string>
 #include <vector>
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 using Seconds = std::chrono::duration<double>;
 
@@ -63,6 +64,7 @@ struct Options {
   std::function<void(const std::function<void()>&)> while_loading{};
 };
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_OPTIONS_H_

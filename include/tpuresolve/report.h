@@ -16,7 +16,8 @@
 #include "tpuresolve/topology.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 enum class JsonLayout { kIndented, kOneLine };
 
@@ -75,6 +76,7 @@ std::string ToDiagnosisHtml(const Tpu& tpu);
 // A standalone picture that reads on light and dark backgrounds.
 std::string ToSvg(const Topology& topology);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_REPORT_H_

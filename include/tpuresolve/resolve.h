@@ -18,7 +18,8 @@
 #include "tpuresolve/topology.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 // Having no TPU is an answer (Architecture::kNone), and so is a slice of which
 // only part could be learned (see Tpu::findings). Errors are for a named TPU
@@ -57,6 +58,7 @@ absl::StatusOr<Target> FindTarget(const Options& options = {});
 // The TPU devices that this process would get here. Makes no request.
 absl::StatusOr<int> CountLocalAccelerators(const Options& options = {});
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_RESOLVE_H_

@@ -11,7 +11,8 @@
 #include "tpuresolve/launch.h"
 #include "tpuresolve/report.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 struct RunOptions {
   // The program and its arguments. If the program is a Python interpreter, its
@@ -55,6 +56,7 @@ std::string ToJson(const RunPlan& plan);
 std::string ToText(const RunPlan& plan, const TextStyle& style = {});
 std::string ToHtml(const RunPlan& plan);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_RUN_H_

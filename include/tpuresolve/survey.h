@@ -11,7 +11,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 struct HostReport {
   std::string host;  // Any label: a host name, a file name.
@@ -52,6 +53,7 @@ struct SshOptions {
 absl::StatusOr<Tpu> SurveyOverSsh(Tpu tpu, const SshOptions& ssh = {},
                                   const Options& options = {});
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_SURVEY_H_

@@ -14,7 +14,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 using Extent = std::array<int, 3>;  // x, y, z
 
@@ -148,6 +149,7 @@ absl::StatusOr<std::vector<int>> Neighbors(const Topology& topology, int id);
 // The links on a shortest path. Two devices of one chip are 0 apart.
 absl::StatusOr<int> Hops(const Topology& topology, int from_id, int to_id);
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_TOPOLOGY_H_

@@ -11,9 +11,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 enum class Architecture {
   kNone,
@@ -83,7 +85,11 @@ struct Finding {
   std::optional<std::string> note{};
   std::optional<std::string> subject{};  // The variable or package at fault.
 
-  bool operator==(const Finding&) const = default;
+  bool operator==(const Finding& other) const {
+    return std::tie(code, severity, message, fix, command, note, subject) ==
+           std::tie(other.code, other.severity, other.message, other.fix,
+                    other.command, other.note, other.subject);
+  }
 };
 
 bool HasError(const std::vector<Finding>& findings);
@@ -99,7 +105,13 @@ struct Holder {
   HolderEvidence evidence = HolderEvidence::kDevice;
   std::vector<std::string> nodes{};
 
-  bool operator==(const Holder&) const = default;
+  bool operator==(const Holder& other) const {
+    return std::tie(pid, name, user, age_seconds, container, relation, evidence,
+                    nodes) == std::tie(other.pid, other.name, other.user,
+                                       other.age_seconds, other.container,
+                                       other.relation, other.evidence,
+                                       other.nodes);
+  }
 };
 
 struct Chip {
@@ -317,6 +329,7 @@ struct Tpu {
   std::shared_ptr<const Host> origin;
 };
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_TPU_H_

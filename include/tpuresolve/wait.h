@@ -14,7 +14,8 @@
 #include "tpuresolve/options.h"
 #include "tpuresolve/tpu.h"
 
-namespace tpuresolve::inline v1 {
+namespace tpuresolve {
+inline namespace v1 {
 
 enum class Until {
   kFree,   // No holder is visible, no lock is held, no metrics port listens.
@@ -94,6 +95,7 @@ class PreemptionWatcher {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace tpuresolve::inline v1
+}  // namespace v1
+}  // namespace tpuresolve
 
 #endif  // TPURESOLVE_WAIT_H_

@@ -12,6 +12,7 @@ NB_MODULE(_native, module) {
   tpuresolve::BindWaiting(module);
   tpuresolve::BindPlanning(module);
   tpuresolve::BindMeshes(module);
+  tpuresolve::BindGke(module);
   tpuresolve::BindTensorFlow(module);
   tpuresolve::ExportResults();
 }

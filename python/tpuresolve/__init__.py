@@ -18,7 +18,8 @@ from tpuresolve._job.explain import explain
 from tpuresolve._job.launch import launch, plan_run, run
 from tpuresolve._job.waiting import PreemptionWatcher, wait
 from tpuresolve._planning.catalogue import chip, topology, types
-from tpuresolve._planning.mesh import arrange_devices, mesh, score_mesh
+from tpuresolve._planning.gke import lint, manifest
+from tpuresolve._planning.mesh import arrange_devices, jax_mesh, mesh, score_mesh
 from tpuresolve._tensorflow.client import Client
 from tpuresolve._tensorflow.cluster_spec import ClusterSpec
 from tpuresolve._tensorflow.gcs import configure_gcs
@@ -49,9 +50,12 @@ __all__ = [
     "hide_tpu",
     "inspect",
     "is_available",
+    "jax_mesh",
     "launch",
+    "lint",
     "list_tpus",
     "local_chips",
+    "manifest",
     "mesh",
     "metric",
     "metric_names",

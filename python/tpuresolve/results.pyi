@@ -182,7 +182,7 @@ class DeviceUsage(Result):
     def replace(self, **changes: object) -> DeviceUsage: ...
 
 class Libtpu(Result):
-    """A part of a result. Its attributes are the JSON's keys."""
+    """The library that drives the chips, and what chose it."""
     def __init__(self, *values: object, **fields: object) -> None: ...
     path: str
     version: str | None
@@ -340,7 +340,11 @@ class LaunchSettings(Result):
     num_processes: int
     process_id: int
     unset: list[str]
+    reasons: dict[str, str]
+    cluster_spec: dict[str, list[str]]
+    job_name: str
     findings: list[Finding]
+    simulated: bool
     def __str__(self) -> str: ...
     schema: int
     def to_dict(self) -> dict[str, Any]:
@@ -366,15 +370,39 @@ class RunPlan(Result):
 class Explanation(Result):
     """The known errors of a log, first failure first, and the findings that confirm a cause."""
     files: list[str]
+    first: FirstFailure | None
+    hosts: list[HostOutcome]
     matches: list[LogMatch]
     findings: list[Finding]
+    notes: list[str]
+    unread: list[str]
+    simulated: bool
     def __str__(self) -> str: ...
     schema: int
     def to_dict(self) -> dict[str, Any]:
         """The document that `tpu-info --json` prints."""
 
+class FirstFailure(Result):
+    """The host that failed first, and the line that tells of it."""
+    def __init__(self, *values: object, **fields: object) -> None: ...
+    kind: Literal["known_error", "unknown_error", "silence", "named", "symptom"]
+    host: str | None
+    file: str | None
+    line: int
+    time: str | None
+    text: str
+    def replace(self, **changes: object) -> FirstFailure: ...
+
+class HostOutcome(Result):
+    """Hosts to which the same thing happened."""
+    def __init__(self, *values: object, **fields: object) -> None: ...
+    family: str
+    what: str
+    hosts: list[str]
+    def replace(self, **changes: object) -> HostOutcome: ...
+
 class LogMatch(Result):
-    """A known error text, and the line on which it first occurs."""
+    """The events of one family, told by the first of them."""
     def __init__(self, *values: object, **fields: object) -> None: ...
     text: str
     kind: Literal["failure", "aftermath", "notice"]
@@ -382,6 +410,12 @@ class LogMatch(Result):
     line: int
     count: int
     causes: list[PossibleCause]
+    family: str
+    host: str | None
+    time: str | None
+    quote: str
+    figures: dict[str, str]
+    summary: str | None
     def replace(self, **changes: object) -> LogMatch: ...
 
 class PossibleCause(Result):
@@ -479,6 +513,7 @@ class Capacity(Result):
     """The memory and speed of one device, or of a whole slice."""
     def __init__(self, *values: object, **fields: object) -> None: ...
     hbm_bytes: int | None
+    hbm_usable_bytes: int | None
     hbm_bytes_per_second: float | None
     peak_flops: PeakFlops
     def replace(self, **changes: object) -> Capacity: ...
@@ -487,6 +522,7 @@ class SliceNames(Result):
     """What other tools call a slice."""
     def __init__(self, *values: object, **fields: object) -> None: ...
     gke_accelerator: str | None
+    gke_topology: str | None
     machine_type: str | None
     runtime_version: str | None
     image_family: str | None
@@ -516,6 +552,8 @@ class Device(Result):
 class TypeTable(Result):
     """The types that passed a filter, by generation and then by size."""
     filter: TypeFilter
+    needed_hbm_bytes: int | None
+    too_small: list[str]
     generations: list[GenerationRow]
     types: list[TypeRow]
     def __str__(self) -> str: ...
@@ -530,6 +568,9 @@ class TypeFilter(Result):
     generation: str | None
     chips: int | None
     min_hbm_bytes: int | None
+    params: int | None
+    use: Literal["train", "serve"] | None
+    bytes_per_param: float | None
     def replace(self, **changes: object) -> TypeFilter: ...
 
 class GenerationRow(Result):
@@ -570,6 +611,7 @@ class TypeRow(Result):
     slice: KnownSliceCounts
     per_slice: Capacity
     names: SliceNames
+    headroom_bytes: int | None
     def replace(self, **changes: object) -> TypeRow: ...
 
 class MeshPlan(Result):
@@ -605,6 +647,61 @@ class MeshAxis(Result):
     all_reduce_seconds: float | None
     def replace(self, **changes: object) -> MeshAxis: ...
 
+class LintReport(Result):
+    """What manifests ask for, and what is wrong with them."""
+    files: list[str]
+    workloads: list[Workload]
+    findings: list[ManifestFinding]
+    passed: bool
+    def __str__(self) -> str: ...
+    schema: int
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `tpu-info --json` prints."""
+
+class Workload(Result):
+    """Like pods that ask for chips. What is left open is None."""
+    def __init__(self, *values: object, **fields: object) -> None: ...
+    kind: str
+    name: str | None
+    group: str | None
+    file: str
+    line: int
+    accelerator_type: str | None
+    topology: str | None
+    hosts: int | None
+    chips_per_host: int | None
+    slices: int | None
+    def replace(self, **changes: object) -> Workload: ...
+
+class ManifestFinding(Result):
+    """A mistake in a manifest. `correction` is the YAML to write."""
+    def __init__(self, *values: object, **fields: object) -> None: ...
+    code: str
+    severity: Literal["info", "warning", "error"]
+    message: str
+    fix: str | None
+    command: str | None
+    note: str | None
+    subject: str | None
+    file: str
+    line: int
+    correction: str | None
+    def replace(self, **changes: object) -> ManifestFinding: ...
+
+class Manifest(Result):
+    """A JobSet, and the shell lines that create its nodes."""
+    name: str
+    accelerator_type: str
+    topology: str
+    hosts: int
+    slices: int
+    setup: list[str]
+    yaml: str
+    schema: int
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `tpu-info --json` prints."""
+    def __str__(self) -> str: ...
+
 class GcsSetup(Result):
     """What `configure_gcs()` did: the devices that it ran on, and why."""
     def __init__(self, *values: object, **fields: object) -> None: ...
@@ -612,4 +709,4 @@ class GcsSetup(Result):
     message: str
     def replace(self, **changes: object) -> GcsSetup: ...
 
-__all__ = ['Capacity', 'Chip', 'ChipFigures', 'CloudWorker', 'Comparison', 'Device', 'DeviceUsage', 'Explanation', 'Finding', 'GcsAccess', 'GcsSetup', 'GenerationRow', 'Holder', 'HostCounts', 'HostGroup', 'HostSize', 'HostSummary', 'Interruption', 'KnownHostCounts', 'KnownSliceCounts', 'Launch', 'LaunchSettings', 'Libtpu', 'Link', 'ListedTpu', 'LocalChips', 'LogMatch', 'MeshAxis', 'MeshPlan', 'MetricColumn', 'MetricDescription', 'MetricTable', 'PeakFlops', 'Placement', 'PossibleCause', 'RemoteDevice', 'RemoteWorker', 'Result', 'RunPlan', 'SkippedCheck', 'SliceCounts', 'SliceNames', 'Symptom', 'Topology', 'Tpu', 'TpuList', 'TypeFilter', 'TypeRow', 'TypeTable']
+__all__ = ['Capacity', 'Chip', 'ChipFigures', 'CloudWorker', 'Comparison', 'Device', 'DeviceUsage', 'Explanation', 'Finding', 'FirstFailure', 'GcsAccess', 'GcsSetup', 'GenerationRow', 'Holder', 'HostCounts', 'HostGroup', 'HostOutcome', 'HostSize', 'HostSummary', 'Interruption', 'KnownHostCounts', 'KnownSliceCounts', 'Launch', 'LaunchSettings', 'Libtpu', 'Link', 'LintReport', 'ListedTpu', 'LocalChips', 'LogMatch', 'Manifest', 'ManifestFinding', 'MeshAxis', 'MeshPlan', 'MetricColumn', 'MetricDescription', 'MetricTable', 'PeakFlops', 'Placement', 'PossibleCause', 'RemoteDevice', 'RemoteWorker', 'Result', 'RunPlan', 'SkippedCheck', 'SliceCounts', 'SliceNames', 'Symptom', 'Topology', 'Tpu', 'TpuList', 'TypeFilter', 'TypeRow', 'TypeTable', 'Workload']

@@ -6,6 +6,9 @@ from tpuresolve._errors import TpuResolveError
 from tpuresolve._planning.catalogue import topology
 from tpuresolve.results import Topology
 
+# How the runtime numbers the devices of a job with several slices.
+_IDS_PER_SLICE = 100_000
+
 
 @dataclass(frozen=True)
 class StandInDevice:
@@ -27,16 +30,17 @@ def stand_in_devices(
     shape = topology(accelerator_type) if isinstance(accelerator_type, str) else accelerator_type
     listed = sorted(shape.devices, key=lambda device: device.host)
     hosts = listed[-1].host + 1
+    count = slices or shape.num_slices
     return [
         StandInDevice(
-            index * len(listed) + device.id,
+            (_IDS_PER_SLICE * (index + 1) if count > 1 else 0) + device.id,
             tuple(device.coords),
             device.core_on_chip,
             index * hosts + device.host,
             index,
             shape.names.device_kind or shape.generation,
         )
-        for index in range(slices or shape.num_slices)
+        for index in range(count)
         for device in listed
     ]
 

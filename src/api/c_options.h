@@ -3,11 +3,17 @@
 #ifndef TPURESOLVE_API_C_OPTIONS_H_
 #define TPURESOLVE_API_C_OPTIONS_H_
 
+#include <cstring>
+#include <exception>
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "base/json_fields.h"
 #include "base/text.h"
+#include "report/catalogue_schema.h"
+#include "tpuresolve/gke.h"
+#include "tpuresolve/report.h"
 #include "tpuresolve/tpuresolve.h"
 
 namespace tpuresolve::inline v1 {
@@ -28,6 +34,14 @@ struct CallOptions {
   std::string min_hbm;
   std::string axes;
   std::string bytes;
+  std::string params;
+  std::string until;
+  std::string url;
+  std::string metric_filter;
+  std::optional<std::string> text;
+  Strings files;
+  Strings metrics;
+  ManifestRequest manifest;
 };
 
 template <>
@@ -61,6 +75,18 @@ struct Fields<CallOptions> {
     field("min_hbm", value.min_hbm);
     field("axes", value.axes);
     field("bytes", value.bytes);
+    field("params", value.params);
+    field("use", value.filter.use);
+    field("bytes_per_param", value.filter.bytes_per_param);
+    field("until", value.until);
+    field("url", value.url);
+    field("metrics", value.metrics);
+    field("filter", value.metric_filter);
+    field("text", value.text);
+    field("files", value.files);
+    field("image", value.manifest.image);
+    field("name", value.manifest.name);
+    field("command", value.manifest.command);
   }
 };
 
@@ -75,6 +101,27 @@ inline absl::StatusOr<CallOptions> ParseCallOptions(const char* text) {
   ASSIGN_OR_RETURN(CallOptions options, Decode<CallOptions>(json));
   if (options.timeout) options.common.timeout = Seconds(*options.timeout);
   return options;
+}
+
+// Sets `*json` to the document that `call` gives for the options, or to its
+// error.
+inline int Respond(
+    const char* options_text, char** json,
+    const std::function<absl::StatusOr<std::string>(const CallOptions&)>&
+        call) {
+  if (json == nullptr) return static_cast<int>(Code::kInvalidArgument);
+  *json = nullptr;
+  try {
+    const auto options = ParseCallOptions(options_text);
+    const auto result = options.ok()
+                            ? call(*options)
+                            : About("The options argument", options.status());
+    *json = strdup((result.ok() ? *result : ToJson(result.status())).c_str());
+    if (*json != nullptr) return static_cast<int>(result.status().code());
+  } catch (const std::exception&) {
+    // Only running out of memory throws.
+  }
+  return static_cast<int>(Code::kResourceExhausted);
 }
 
 }  // namespace tpuresolve::inline v1

@@ -62,7 +62,8 @@ absl::StatusOr<Strings> ParseSshCommand(std::string_view text) {
 Action DeclareDoctor(CLI::App& app) {
   const auto flags = std::make_shared<DoctorFlags>();
   AddParsed(app, "--for", "ENGINE", flags->doctor.engine, ParseEngine,
-            "Judge only this engine's packages: " + Join(EngineNames()));
+            "Judge only this engine's packages, one of\n" +
+                Join(EngineNames(), "\n"));
   AddIgnore(app, flags->doctor.ignore,
             "Findings that are not to count, such as memlock-low");
   AddFlag(app, "--strict", flags->doctor.strict, "Fail on warnings too");

@@ -70,7 +70,7 @@ Outcome RunExplain(const Strings& named, const Common& common) {
 Action DeclareExplain(CLI::App& app) {
   const auto paths = std::make_shared<Strings>();
   app.add_option("FILE", *paths,
-                 "Logs or folders of them; by default what is piped in, or "
+                 "Logs, or folders of them. By default what is piped in,\nor "
                  "else libtpu's newest")
       ->option_text("...");
   return Bind(RunExplain, paths);

@@ -5,8 +5,9 @@
 namespace tpuresolve::inline v1 {
 
 void DeclareLaunchFlags(CLI::App& app, LaunchOptions& launch) {
-  AddParsed(app, "--for", "ENGINE", launch.engine, ParseEngine,
-            "One of " + Join(EngineNames()));
+  AddParsed(
+      app, "--for", "ENGINE", launch.engine, ParseEngine,
+      "What the job is written for, one of\n" + Join(EngineNames(), "\n"));
   CLI::Option* chips =
       AddParsed(app, "--chips", "LIST", launch.chips, ParseChips,
                 "Only these chips, as `tpu-info` numbers them: 0,1");

@@ -22,7 +22,7 @@ Action DeclareManifest(CLI::App& app) {
   const auto request = std::make_shared<ManifestRequest>();
   AddText(
       app, "TYPE", " ", request->type,
-      "Such as v6e-16. After the options come -- and the container's command")
+      "Such as v6e-16. After the options come --\nand the container's command")
       ->required();
   AddText(app, "--image", "IMAGE", request->image, "The container's image")
       ->required();

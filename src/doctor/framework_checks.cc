@@ -1,5 +1,6 @@
 // The frameworks against each other, and against the kind of TPU.
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -138,7 +139,7 @@ Findings CheckFrameworkVersions(const Exam& exam, const PackageScope& scope) {
 
 Findings CheckTensorFlowConflict(const Exam& exam) {
   const PythonEnvironment& python = *exam.host.python;
-  const std::vector<LibtpuDemand> demands = DemandsOn(python);
+  std::vector<LibtpuDemand> demands = DemandsOn(python);
   const std::string name =
       python.Has("tensorflow-tpu") ? "tensorflow-tpu" : "tensorflow";
   const Package* tensorflow = python.Find(name);
@@ -148,6 +149,16 @@ Findings CheckTensorFlowConflict(const Exam& exam) {
     return {};
   const bool certain = name == "tensorflow-tpu" || tensorflow->from_tpu_bucket;
   const Installer installer(python);
+  Strings wanted = {"tensorflow-cpu==" + PublicVersion(tensorflow->version)};
+  // TensorFlow's own libtpu would be left to frameworks that cannot use it.
+  if (const Package* libtpu = python.Find("libtpu");
+      libtpu != nullptr &&
+      SeriesOf(libtpu->version) == LibtpuSeries::kTensorFlow) {
+    std::erase_if(demands, std::mem_fn(&LibtpuDemand::ForTensorFlow));
+    const auto agreed = AgreedLibtpu(demands, 0);
+    wanted.push_back(agreed.value_or(
+        AgreedLibtpu({demands.front()}, 0).value_or("libtpu<2")));
+  }
   return {MakeFinding(
       "framework-conflict",
       Format("{} is installed beside {}. {} takes the TPU when it is imported, "
@@ -158,8 +169,7 @@ Findings CheckTensorFlowConflict(const Exam& exam) {
                        "name, it"),
       {InTurn({installer.Uninstall(
                    {"tensorflow", "tensorflow-cpu", "tensorflow-tpu"}),
-               installer.Install(
-                   {"tensorflow-cpu==" + PublicVersion(tensorflow->version)})}),
+               installer.Install(wanted)}),
        "This replaces it with the build that never touches the chips."},
       "tensorflow")};
 }

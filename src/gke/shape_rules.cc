@@ -161,7 +161,7 @@ void CheckSelectors(const Review& review) {
   }
   const bool is_exempt =
       pod.containers.empty() || pod.is_patch || ask.is_dynamic ||
-      !pod.claims.empty() || pod.selected.contains(kClassLabel) ||
+      pod.selected.contains(kClassLabel) ||
       pod.annotations.contains("cloud.google.com/skip-tpu-webhook-check") ||
       review.workload.annotations.contains(
           "cloud.google.com/skip-tpu-webhook-check");

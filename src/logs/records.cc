@@ -75,6 +75,12 @@ absl::Status ReadJsonEntries(std::string_view text, Records& records) {
         records.push_back(RecordOf(
             [&](std::string_view path) { return JsonField(each, path); },
             line));
+      // Such an object is a program's own output, and no entry.
+      if (!page.is_array() && records.back().text.empty() &&
+          !entry->contains("logName"))
+        records.back() = {
+            .text = std::string(text.substr(0, text.size() - rest.size())),
+            .line = line};
     } else if (Contains("[], \t\r\n", text.substr(0, 1))) {
       rest.remove_prefix(1);
     } else {

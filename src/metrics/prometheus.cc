@@ -92,7 +92,7 @@ struct Histogram {
 };
 
 // What a page says of one metric.
-struct Family {
+struct MetricFamily {
   std::vector<Series> values;
   std::map<Labels, Histogram> histograms;
   Findings findings;
@@ -117,9 +117,9 @@ struct Family {
   }
 };
 
-Family ReadFamily(std::string_view name, std::string_view text) {
+MetricFamily ReadFamily(std::string_view name, std::string_view text) {
   constexpr size_t kMostSeries = 65536;
-  Family family;
+  MetricFamily family;
   for (size_t count = 0; !text.empty();) {
     const bool is_ended = Contains(text, "\n");
     std::string_view line = Trim(Cut(text, "\n").first);
@@ -210,7 +210,7 @@ absl::StatusOr<std::string> ScrapePrometheus(const Session& session,
 }
 
 MetricTable TabulatePrometheus(const MetricSpec& spec, std::string_view text) {
-  const Family family = ReadFamily(spec.source, text);
+  const MetricFamily family = ReadFamily(spec.source, text);
   MetricTable table{.name = std::string(spec.name),
                     .findings = family.findings};
   const std::string unit(spec.unit);

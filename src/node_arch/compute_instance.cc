@@ -16,7 +16,8 @@ namespace tpuresolve::inline v1 {
 
 namespace {
 
-constexpr std::string_view kTopologyLabel = "cloud.google.com/gke-tpu-topology";
+constexpr std::string_view kNodeTopologyLabel =
+    "cloud.google.com/gke-tpu-topology";
 
 const Json& MaintenanceOf(const Json& instance) {
   return Member(Member(instance, "resourceStatus"), "upcomingMaintenance");
@@ -43,7 +44,7 @@ void ReadMetadataItems(const Json& described, ComputeInstance& instance) {
     const std::string labels = TextAt(item, "value");
     for (const std::string_view label : SplitList(labels)) {
       const auto [name, value] = Cut(label, "=");
-      if (name == kTopologyLabel && ParseExtent(value).ok())
+      if (name == kNodeTopologyLabel && ParseExtent(value).ok())
         instance.gke_topology = value;
     }
   }
@@ -176,7 +177,7 @@ Json KeepInstanceFacts(const Json& described) {
   if (instance.group) keep_item("created-by", ToString(*instance.group));
   if (!instance.gke_topology.empty())
     keep_item("kube-labels",
-              Format("{}={}", kTopologyLabel, instance.gke_topology));
+              Format("{}={}", kNodeTopologyLabel, instance.gke_topology));
   return kept;
 }
 

@@ -40,12 +40,14 @@ std::optional<Requirement> LibtpuRequirementOf(const Package& package,
   return found;
 }
 
-// Versions that are known to work, although the record names another.
+// These are known to work with torch_xla 2.9, although its record names one.
+constexpr const char* kLibtpusOfXla29 = ">=0.0.21,<=0.0.23.1";
+
 bool XlaIsKnownToWork(const PythonEnvironment& python) {
   const Package* libtpu = python.Find("libtpu");
   return libtpu != nullptr &&
          MinorSeries(python.Find("torch-xla")->version) == "2.9" &&
-         Satisfies(libtpu->version, ">=0.0.21,<=0.0.23.1");
+         Satisfies(libtpu->version, kLibtpusOfXla29);
 }
 
 }  // namespace
@@ -76,12 +78,14 @@ std::vector<LibtpuDemand> DemandsOn(const PythonEnvironment& python) {
                FitOf(demand, "libtpu", libtpu->version) == Fit::kGood;
       });
   for (LibtpuDemand& demand : demands) {
+    if (demand.IsHard() || !demand.requirement) continue;
     // torch_xla is no part of the packages that pin one, and was never tested
     // with it.
-    if (!demand.IsHard() &&
-        (demand.framework == "torch-xla" ? XlaIsKnownToWork(python)
-                                         : is_pinned))
-      demand.requirement.reset();
+    if (demand.framework != "torch-xla") {
+      if (is_pinned) demand.requirement.reset();
+    } else if (XlaIsKnownToWork(python)) {
+      demand.requirement->specifiers = kLibtpusOfXla29;
+    }
   }
   return demands;
 }

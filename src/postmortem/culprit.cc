@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -118,6 +119,25 @@ Pointer FindPointer(const std::vector<RankedEvent>& ranked) {
   return to_leader;
 }
 
+// A host that hangs is ended with the rest, and says so. But where the logs of
+// all the barrier's tasks are here, it is the only one that did not wait there.
+const HostLog* OnlyOneThatDidNotWait(const Suspects& all,
+                                     const std::vector<RankedEvent>& ranked,
+                                     const RankedEvent& barrier) {
+  Figures figures = ReadFigures(*barrier.event);
+  if (ParseInt(figures["of"]) != std::ssize(all) ||
+      ParseInt(figures["arrived"]) != std::ssize(all) - 1)
+    return nullptr;
+  std::map<const HostLog*, const Family*> first_symptoms;
+  for (const RankedEvent& each : ranked) {
+    if (each.standing == Standing::kSymptom)
+      first_symptoms.emplace(each.host, each.event->family);
+  }
+  return OnlyOne(all, [&](const HostLog& host) {
+    return first_symptoms[&host] != barrier.event->family;
+  });
+}
+
 Culprit FollowSymptoms(const std::vector<HostLog>& hosts,
                        const std::vector<RankedEvent>& ranked,
                        const RankedEvent& first_symptom) {
@@ -136,6 +156,8 @@ Culprit FollowSymptoms(const std::vector<HostLog>& hosts,
         all, [&](const HostLog& host) { return host.task == pointer.task; });
   if (culprit.host == nullptr && silent.size() == 1)
     culprit.host = silent.front();
+  if (culprit.host == nullptr && pointer.from != nullptr)
+    culprit.host = OnlyOneThatDidNotWait(all, ranked, *pointer.from);
   if (culprit.host == nullptr) culprit.host = FirstToStop(silent);
   if (culprit.host == nullptr &&
       (culprit.host = OnlyOne(silent, has_number)) != nullptr)

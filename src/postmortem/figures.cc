@@ -21,7 +21,7 @@ namespace {
 constexpr double kBytesInGibibyte = 1 << 30;
 constexpr std::string_view kDigitChars = "0123456789";
 
-struct Reading {
+struct FigureReading {
   Figures texts;
   std::map<std::string, double> bytes;
 };
@@ -59,7 +59,7 @@ std::string_view LeadingWord(std::string_view text) {
 }
 
 void ReadFigure(std::string_view rule, std::string_view text,
-                Reading& reading) {
+                FigureReading& reading) {
   const std::string name(Cut(rule, "=").first);
   std::string_view lead = Cut(rule, "=").second;
   const char kind =
@@ -81,8 +81,8 @@ void ReadFigure(std::string_view rule, std::string_view text,
   }
 }
 
-Reading Read(const Event& event) {
-  Reading reading;
+FigureReading Read(const Event& event) {
+  FigureReading reading;
   const std::string text = MaskSecrets(event.passage);
   for (std::string_view rules = event.family->figures; !rules.empty();
        rules = Cut(rules, "|").second)
@@ -131,7 +131,7 @@ std::string WhatWouldHold(double needed, double capacity) {
 Figures ReadFigures(const Event& event) { return Read(event).texts; }
 
 std::optional<std::string> Summarize(const Event& event) {
-  Reading reading = Read(event);
+  FigureReading reading = Read(event);
   for (const std::string_view pattern : SplitList(event.family->summary, "|")) {
     std::string summary = Fill(pattern, reading.texts);
     if (summary.empty()) continue;

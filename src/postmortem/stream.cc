@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "postmortem/lines.h"
 

@@ -35,7 +35,7 @@ void AddSymptomFamilies(Families& families) {
     {"slice-stopped", kSymptom, {"SLICE_FAILURE_WORKER_UNAVAILABLE", "SLICE_FAILURE_SW_INJECT_ERROR", "detected error injected from worker", "program continuator has halted unexpectedly", {"Terminating the libtpu controller process", "", "SLICE_FAILURE"}},
      {{"The runtime stopped the slice after a failure, here or on another host.", "Give `tpu-info explain` the logs of all the hosts, with those in /tmp/tpu_logs."}}, "culprit=worker with address: ", "It began on {culprit}.", "peers", "stopped when the slice failed"},
     {"connection-lost", kSymptom, {{"Connection closed by peer", "gloo"}, {"Connection reset by peer", "gloo|c10d|TCPStore"}, {"Socket closed", "UNAVAILABLE|grpc"}, "DistNetworkError", "DistStoreError", "RendezvousTimeoutError", "RendezvousConnectionError", "Connection to IFRT proxy server was terminated"},
-     {c.peer_died}, "culprit=closed by peer ", "", "peers", "lost their connection to it"},
+     {c.peer_died}, "culprit=closed by peer ", "", "peers", "lost the connection to it"},
     {"sigterm", kSymptom, {"SIGTERM received by PID", "Job received termination signal", "Received Signals.SIGTERM", "got signal: 15", "closing signal SIGTERM", "terminated with signal SIGTERM", "exit code 143", "SIGTERM caught at"},
      {{"Something ended the process: its launcher after a sibling failed, a scheduler, or preemption.", "Look for an earlier error. It is preemption only if the TPU's state or the pod's events say so.", {"preempted"}}}, "", "", "", "were told to stop"},
     {"interrupted", kSymptom, {"KeyboardInterrupt"}, {{"Somebody interrupted the process.", "If it hung, the traceback shows where."}}, "", "", "", "were interrupted"},

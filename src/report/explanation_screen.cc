@@ -132,8 +132,8 @@ void Draw(const Explanation& explanation, Page& page) {
     DrawOtherHosts(explanation, page);
   } else if (!explanation.files.empty() || explanation.unread.empty()) {
     page.Paragraph(
-        Format("No failure is in {}. `tpu-info doctor` checks this host "
-               "without a log.",
+        Format("No known error, traceback or fatal line is in {}. `tpu-info "
+               "doctor` checks this host without a log.",
                explanation.files.empty() ? "this text"
                                          : JoinSome(explanation.files, 3)));
   }

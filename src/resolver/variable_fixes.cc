@@ -100,14 +100,18 @@ std::optional<Fix> BetterFix(const Host& host, const std::string& subject) {
   if (std::ranges::count(kNarrowing, subject, &Variable::name) > 0)
     return UnsetNarrowing(host, subject);
   const auto* needed = std::ranges::find(kNeeded, subject, &Needed::name);
-  if (needed == kNeeded.end() ||
-      (host.metadata && host.HasTpuEnvToFallBackOn()))
+  // Only the tpu-env of a queued multislice has MegaScale's keys.
+  const bool has_fallback =
+      host.HasTpuEnvToFallBackOn() &&
+      (!subject.starts_with("MEGASCALE") || !host.metadata ||
+       host.metadata->tpu_env.coordinator);
+  if (needed == kNeeded.end() || (host.metadata && has_fallback))
     return std::nullopt;
   if (const std::string value = needed->value(host);
       !value.empty() && value != host.preset.ValueOf(subject))
     return Fix{Format("export {}={}", subject, ShellQuote(value)),
                "Correct it where it is set, too."};
-  if (host.HasTpuEnvToFallBackOn()) return std::nullopt;
+  if (has_fallback) return std::nullopt;
   return Advice(Format(
       "Set it to {}. Do not unset it, since nothing else here gives that.{}",
       needed->meaning,

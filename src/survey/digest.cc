@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "doctor/checks.h"
 #include "resolver/host_report.h"

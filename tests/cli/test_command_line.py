@@ -60,7 +60,10 @@ def test_a_flag_without_its_value_is_named(make_host):
 def test_help_has_examples_and_fits(make_host):
     host = make_host()
     assert "tpu-info --simulate v5e-16" in host.tpu_info("--help").stdout
-    for command in ["", "doctor", "topology", "env", "wait", "gcs", "compare", "capture"]:
+    commands = (
+        "doctor run env wait explain lint manifest types mesh topology list compare gcs capture"
+    )
+    for command in ["", *commands.split()]:
         assert max(map(len, host.tpu_info(*command.split(), "-h").stdout.splitlines())) <= 80
 
 

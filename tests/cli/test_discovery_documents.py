@@ -80,7 +80,7 @@ def test_every_call_and_reply_is_as_google_describes_it(client, project):
     project.add_queued("lost", "FAILED", nodeId="n")["state"]["failedData"] = {
         "error": {"message": "No capacity"}
     }
-    client.report("list")
+    client.report("list", status=3)
     client.report("list", "--zone", "us-central1-c")
     for name in ("a-node", "b-old", "d-queued", "e-instance", "f-group", "g-regional", "h-awaited"):
         client.report("--tpu", name)

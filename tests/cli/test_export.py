@@ -5,13 +5,14 @@ import io
 import json
 import re
 import shutil
+import signal
 import socket
 import subprocess
 from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from support import ROOT, TPU_INFO, eventually, rpc
+from support import ROOT, SERVERS, TPU_INFO, eventually, rpc
 from support.host import slice_variables
 
 EXAMPLES = ROOT / "examples/prometheus"
@@ -82,7 +83,9 @@ def test_promtool_accepts_the_page_whatever_a_process_is_called(host, closing):
     closing(rpc.runtime(rpc.usage([2, 3, 6, 7])))
     host.hold('a"\\\n\udcff}')
     page = host.tpu_info("--format", "prometheus").stdout
-    subprocess.run(["promtool", "check", "metrics"], input=page, text=True, check=True)
+    subprocess.run(
+        [SERVERS / "usr/bin/promtool", "check", "metrics"], input=page, text=True, check=True
+    )
     values = series(page)
     assert values['tpu_hbm_used_bytes{chip="1",device_id="3",port="8431"}'] == str(2 * rpc.GIB)
     assert values['tpu_duty_cycle_ratio{chip="0",device_id="2",port="8431"}'] == "0.905"
@@ -126,4 +129,39 @@ def test_output_is_readable_by_a_collector_and_replaces_only_plain_files(host):
 
 
 def test_the_example_alerts_fire_when_they_should():
-    subprocess.run(["promtool", "test", "rules", "alerts_test.yml"], cwd=EXAMPLES, check=True)
+    subprocess.run(
+        [SERVERS / "usr/bin/promtool", "test", "rules", "alerts_test.yml"], cwd=EXAMPLES, check=True
+    )
+
+
+def test_streamed_rows_are_added_to_a_log_under_one_header(host):
+    file = host.root / "chips.csv"
+    stream = ["--streaming", "--rate=0.01", "--frames=3", "--format=csv", "--output", file]
+    for _ in range(2):
+        host.tpu_info(*stream, "--query=chip,busy")
+    kept = file.read_text()
+    assert [line.split(",")[0] for line in kept.splitlines()] == ["chip", *"0123" * 6]
+    assert "header" in host.tpu_info(*stream, "--query=busy", status=1).stderr
+    assert file.read_text() == kept
+
+
+def test_a_replaced_file_keeps_its_owner_and_mode(host):
+    file = host.write("tpu.prom", "old")
+    file.chmod(0o640)
+    shutil.chown(file, 1, 2)
+    host.tpu_info("--format", "prometheus", "--output", file)
+    stat = file.stat()
+    assert (stat.st_mode & 0o777, stat.st_uid, stat.st_gid) == (0o640, 1, 2)
+    assert "tpu_chips 4" in file.read_text()
+
+
+def test_a_stream_under_nohup_outlives_a_hang_up(host):
+    file = host.write("chips.csv", "")
+    stream = host.start(
+        "nohup", TPU_INFO, "--streaming", "--rate=0.01", "--format=csv", "--output", file
+    )
+    eventually(file.read_text, "the first rows")
+    stream.send_signal(signal.SIGHUP)
+    size = file.stat().st_size
+    eventually(lambda: file.stat().st_size > 3 * size + 9999, "more rows")
+    assert stream.poll() is None

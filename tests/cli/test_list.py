@@ -97,8 +97,6 @@ def test_a_machine_family_newer_than_this_release_is_listed(client, project):
 @pytest.mark.parametrize(
     ("faults", "left", "words"),
     [
-        ({"^/v[12]": DISABLED}, 4, "nodes, queued resources"),
-        ({"^/compute": DISABLED}, 4, "enable compute.googleapis.com"),
         ({"queuedResources": DENIED}, 7, "roles/tpu.viewer"),
         ({"aggregated/instanceGroupManagers": DENIED}, 7, "instance groups"),
         ({"resourcePolicies/f-group": DENIED}, 8, "the shape of f-group"),
@@ -108,15 +106,24 @@ def test_a_machine_family_newer_than_this_release_is_listed(client, project):
 def test_what_could_not_be_listed_is_named(client, project, faults, left, words):
     add_one_of_each(project)
     project.faults = faults
-    listing = client.report("list")
+    listing = client.report("list", status=3)
     assert len(listing["tpus"]) == left
     assert words in messages(listing)
 
 
+@pytest.mark.parametrize("api", ["^/v[12]", "^/compute"])
+def test_an_api_that_is_disabled_is_no_gap(client, project, api):
+    add_one_of_each(project)
+    project.faults = {api: DISABLED}
+    listing = client.report("list")
+    assert (listing["complete"], len(listing["tpus"])) == (True, 4)
+    assert [finding["code"] for finding in listing["findings"]] == ["api-disabled"]
+
+
 def test_zones_that_did_not_answer_are_named(client, project):
     project.unreachable = ["asia-south1-b"]
-    assert messages(client.report("list")).count("asia-south1-b") == 2
-    assert client.tpu_info("list").stdout.startswith("This list is incomplete")
+    assert messages(client.report("list", status=3)).count("asia-south1-b") == 2
+    assert client.tpu_info("list", status=3).stdout.startswith("This list is incomplete")
 
 
 def test_a_group_that_was_cut_off_between_pages_has_no_state(client, project):
@@ -124,7 +131,7 @@ def test_a_group_that_was_cut_off_between_pages_has_no_state(client, project):
     project.faults["aggregated/instances"] = lambda request: (
         "pageToken" in dict(request.query) and DENIED
     )
-    listing = client.report("list")
+    listing = client.report("list", status=3)
     assert rows(listing, "name", "state") == [("g", None)]
     assert "instances" in messages(listing)
 

@@ -200,7 +200,7 @@ def test_a_multislice_request_is_ready_only_with_all_its_nodes(client, project):
     report = client.report("--tpu", "many")
     assert (report["state"], report["slice_id"], report["num_slices"]) == ("CREATING", 1, 2)
     second["state"] = "READY"
-    assert codes(client.report("--tpu", "many")) == {"remote-tpu-vm"}
+    assert codes(client.report("--tpu", "many")) == set()
 
 
 def test_the_drop_in_client_knows_an_instance(client, project):

@@ -126,7 +126,8 @@ def test_a_sibling_on_other_chips_is_in_nobody_s_way(make_host):
         env = {"TPU_VISIBLE_CHIPS": chips}
         saved = host.write("report.json", host.tpu_info("--json", env=env).stdout)
         host.tpu_info("doctor", env=env, status=status)
-        host.tpu_info("wait", "--until", "free", "--timeout", "0", env=env, status=status)
+        wait = "wait --until free --timeout 0 --ignore holders-hidden"
+        host.tpu_info(*wait.split(), env=env, status=status)
         host.tpu_info("compare", saved, status=status)
 
 

@@ -71,7 +71,8 @@ def test_what_cannot_be_dialled_is_an_answer(cloud, description, code):
     host, api = cloud
     api.nodes["n"] = description
     report = host.report("--tpu", "n")
-    assert (codes(report), report["remote_workers"]) == ({code}, [])
+    assert code in [finding["code"] for finding in report["findings"]]
+    assert (codes(report), report["remote_workers"]) == ({code} - {"remote-tpu-vm"}, [])
 
 
 def test_tensorflow_drives_a_vm_pod_through_its_workers(cloud, make_host, closing):
@@ -98,14 +99,14 @@ def test_tensorflow_drives_a_vm_pod_through_its_workers(cloud, make_host, closin
 def test_api_errors_are_final_and_explained(cloud, failures, code, words, requests):
     host, api = cloud
     api.failures = list(failures)
-    error = host.error("--tpu", "typo")
+    error = host.error("--tpu", "typo", "--zone", "us-central1-c")
     assert (error["code"], len(api.requests)) == (code, requests)
     assert "typo" in error["message"]
     assert words in error["message"]
 
 
-def test_a_name_with_no_zone_asks_for_one(make_host):
-    assert "--zone" in make_host().error("--tpu", "n")["message"]
+def test_a_name_with_no_project_asks_for_one(make_host):
+    assert "--project" in make_host().error("--tpu", "n")["message"]
 
 
 def test_the_api_is_reached_through_the_proxy(cloud, closing):

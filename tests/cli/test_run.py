@@ -29,9 +29,9 @@ def test_it_becomes_the_command_with_the_settings_and_the_words_as_given(make_ho
     metadata = closing(MetadataServer(tpu_attributes("v4-16", ["127.0.1.1", "127.0.1.2"], 1)))
     host = make_host("v4", env=cloud_overrides(metadata.address))
     words = ["[1,2]", "", "{}", "--json", "--", "a b", "++", "doctor", "--help"]
-    script = 'echo $$ $TPURESOLVE_RANK $JAX_COORDINATOR_ADDRESS; printf "%s|" "$@"; exit 7'
+    script = 'echo $$ $TPURESOLVE_RANK $TPURESOLVE_COORDINATOR_HOST; printf "%s|" "$@"; exit 7'
     process = host.start(TPU_INFO, "run", "--for", "jax", "--", "sh", "-c", script, "sh", *words)
-    assert process.communicate()[0] == f"{process.pid} 1 127.0.1.1:8482\n{'|'.join(words)}|"
+    assert process.communicate()[0] == f"{process.pid} 1 127.0.1.1\n{'|'.join(words)}|"
     assert process.returncode == 7
 
 
@@ -46,12 +46,32 @@ def test_an_error_starts_nothing_unless_it_is_ignored(host):
         assert host.tpu_info("run", *flags, "--", "echo", "started").stdout == "started\n"
 
 
-def test_a_variable_that_the_settings_replace_is_no_obstacle(host):
-    host.env["TPU_VISIBLE_CHIPS"] = "9"
-    host.tpu_info("run", "--", "true", status=1)
+def test_chips_are_chosen_only_among_those_that_were_given(host):
+    host.env["TPU_VISIBLE_CHIPS"] = "2,3"
     assert (
-        host.tpu_info("run", "--chips", "1", "--", "printenv", "TPU_VISIBLE_CHIPS").stdout == "1\n"
+        "unset TPU_VISIBLE_CHIPS"
+        in host.tpu_info("run", "--chips", "1", "--", "true", status=2).stderr
     )
+    assert (
+        host.tpu_info("run", "--chips", "3", "--", "printenv", "TPU_VISIBLE_CHIPS").stdout == "3\n"
+    )
+
+
+def test_only_the_packages_of_the_engine_are_judged(host):
+    host.install({"jax": "0.7.2", "libtpu": "0.0.23", "tensorflow_cpu": "2.20.0"})
+    host.tpu_info("run", "--strict", "--ignore", "memlock-low", "--for", "jax", "--", "true")
+    refusal = host.report("doctor", "--for", "tpu-strategy", status=1)["findings"][0]
+    assert refusal["code"] == "framework-cpu-only"
+    assert "pip install tensorflow-tpu -f" in refusal["command"]
+    host.tpu_info("run", "--for", "tpu-strategy", "--", "true", status=1)
+
+
+def test_a_fix_that_moves_a_flag_works_in_a_shell(host):
+    host.env["XLA_FLAGS"] = "--xla_dump_to=/x --xla_tpu_x=1"
+    fix = host.report("doctor", status=1)["findings"][0]["command"]
+    show = 'echo "$XLA_FLAGS|$LIBTPU_INIT_ARGS"'
+    result = host.run("sh", "-c", f"{fix}; {TPU_INFO} run -- sh -c '{show}'")
+    assert result.stdout.split() == ["--xla_dump_to=/x|", "--xla_tpu_x=1"]
 
 
 def test_a_warning_stops_it_only_with_strict(host):
@@ -83,7 +103,8 @@ def test_it_is_bound_where_its_chips_share_a_node(host):
 
 def test_a_refused_binding_is_only_a_warning(host):
     place(host, range(4), 0, 8000)
-    result = host.tpu_info("run", "--", "echo", "started")
+    assert host.tpu_info("run", "--", "true").stderr.count("binding-refused") == 0
+    result = host.tpu_info("run", "--bind", "--", "echo", "started")
     assert result.stdout == "started\n"
     assert "binding-refused" in result.stderr
 
@@ -91,17 +112,22 @@ def test_a_refused_binding_is_only_a_warning(host):
 def test_each_of_torchruns_processes_gets_its_own_chip_and_cpus(host):
     place(host, [3], 0, CPUS[-1])
     show = "echo $TPU_VISIBLE_CHIPS $TPU_VISIBLE_DEVICES; " + SHOW_BINDING
-    launcher = ["run", "--for", "torch-xla", "--chips", "2,3", "--", "env"]
-    result = host.tpu_info(*launcher, "LOCAL_RANK=1", TPU_INFO, "run", "--", "sh", "-c", show)
+    torchrun = host.write("torchrun", '#!/bin/sh\nexec env "$@"\n')
+    torchrun.chmod(0o755)
+    launcher = ["run", "--for", "torch-xla", "--chips", "2,3", "--", torchrun]
+    result = host.tpu_info(
+        *launcher, "LOCAL_RANK=1", TPU_INFO, "run", "--bind", "--", "sh", "-c", show
+    )
     assert result.stdout.split()[:3] == ["3", "3", str(CPUS[-1])]
     too_many = host.tpu_info(*launcher, "LOCAL_RANK=2", TPU_INFO, "run", "--", "true", status=1)
     assert "--nproc-per-node" in too_many.stderr
 
 
-def test_an_unknown_rank_stops_only_a_job_that_needs_one(make_host):
+def test_an_unknown_rank_is_no_proof_that_the_job_fails(make_host):
     host = make_host("v4", env={"TPU_SKIP_MDS_QUERY": "true"})
-    assert host.tpu_info("run", "--", "echo", "started").stdout == "started\n"
-    assert "world size" in host.tpu_info("run", "--for", "jax", "--", "true", status=1).stderr
+    result = host.tpu_info("run", "--for", "jax", "--", "echo", "started")
+    assert result.stdout == "started\n"
+    assert "metadata-unavailable" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -126,7 +152,10 @@ def test_with_no_tpu_nothing_starts(make_host):
 
 def test_a_dry_run_prints_the_plan(host):
     place(host, range(4), 0, "0-3,8")
-    plan = host.tpu_info("run", "--for", "jax", "--dry-run", "--", "echo", "started").stdout
+    plan = host.tpu_info(
+        "run", "--for", "jax", "--chips", "1", "--dry-run", "--", "echo", "started"
+    ).stdout
     assert "CPUs 0-3,8" in plan
     assert "JAX_COORDINATOR_ADDRESS" in plan
+    assert "Jobs that share a host" in plan
     assert "started" not in plan

@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 
-from support import TPU_INFO, eventually, faults, listens
+from support import SERVERS, TPU_INFO, eventually, faults, listens
 from support.host import codes, slice_variables
 
 HOSTS = [f"127.0.1.{number}" for number in range(1, 5)]
@@ -54,12 +54,19 @@ def start_sshd(host, address, key):
         HostKey {key}
         AuthorizedKeysFile {key}.pub
         StrictModes no
-        UsePAM yes
+        UsePAM no
         PidFile none
         SetEnv {variables}
     """
-    script = 'mount -t tmpfs run /run && mkdir /run/sshd && exec /usr/sbin/sshd -D -f "$0"'
-    host.start("sh", "-c", script, host.write("sshd_config", config), own_processes=True)
+    # From OpenSSH 9.8 on, sshd starts helpers of its own.
+    for helper in SERVERS.glob("usr/lib/openssh/sshd-*"):
+        config += f"Sshd{helper.name.removeprefix('sshd-').title()}Path {helper}\n"
+    users = f"root:*:0:0::{host.root}:/bin/sh\nsshd:*:65534:65534::/run/sshd:/bin/false\n"
+    script = """mount -t tmpfs run /run && mkdir /run/sshd && mount --bind "$2" /etc/passwd &&
+        mount --bind "$3" /etc/shadow && exec "$0" -D -f "$1" """
+    texts = {"sshd_config": config, "passwd": users, "shadow": "root:*:1::::::\n"}
+    files = [host.write(name, text) for name, text in texts.items()]
+    host.start("sh", "-c", script, SERVERS / "usr/sbin/sshd", *files, own_processes=True)
     eventually(lambda: listens(address, 2222), "sshd")
 
 
@@ -113,7 +120,7 @@ def test_compare_reads_saved_reports(make_host, tmp_path):
             host.hold()
         files.append(tmp_path / f"w{worker}.json")
         files[-1].write_text(host.run(TPU_INFO, "doctor", "--json").stdout)
-    assert host.tpu_info("compare", *files[:3]).stdout.startswith("3 hosts compared: no problems")
+    assert codes(host.report("compare", *files[:3], status=1)) == {"reports-missing"}
     assert messages(host.report("compare", *files, status=1))["tpu-busy"].startswith(
         f"On {files[3]}:"
     )
@@ -132,7 +139,7 @@ def test_a_host_whose_output_cannot_be_read_has_that_finding_and_the_rest_are_co
     host.write("w3", "")
     comparison = host.report("compare", "-", "w2", "w3", input=log, cwd=host.root, status=1)
     assert [group["hosts"] for group in comparison["groups"]] == [["run-0", "run-1"], ["w2", "w3"]]
-    wide, empty = (finding["message"] for finding in comparison["findings"])
-    assert wide.startswith("On w2: Its output is UTF-16")
-    assert empty == "On w3: Its output is empty."
+    failed = messages(comparison)["report-failed"]
+    assert "On w2: Its output is not UTF-8" in failed
+    assert "On w3: Its output is empty." in failed
     assert "w3 is empty" in host.error("compare", "w3", cwd=host.root)["message"]

@@ -41,7 +41,7 @@ def test_the_watcher_is_stopping_without_being_preempted(vm, metadata):
         with tpuresolve.PreemptionWatcher() as watcher:
             notice = watcher.wait(60)
             assert notice.ends_vm and watcher.stopping and not watcher.preempted
-            assert notice == tpuresolve.Interruption("maintenance", notice.detail)
+            assert notice == tpuresolve.Interruption("maintenance", notice.detail, True)
         assert tpuresolve.wait("stopping", 60) == []
     """)
 

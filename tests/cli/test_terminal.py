@@ -21,6 +21,8 @@ class Terminal:
         self.resize(40, 100)
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], self.device)
         self.process = host.start(
+            # A shell's background job would hand down an ignored Ctrl-C.
+            *("env", "--default-signal=INT"),
             "setsid",
             "--ctty",
             TPU_INFO,

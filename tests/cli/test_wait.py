@@ -38,10 +38,26 @@ def test_a_hopeless_state_fails_without_waiting(make_host, closing):
 def test_a_local_tpu_is_ready_once_its_nodes_appear(make_host):
     host = make_host("v4", env=slice_variables("v4-8"))
     (host.root / "dev/accel3").unlink()
-    waiting = host.start(TPU_INFO, "wait", "--until", "ready")
+    waiting = host.start(TPU_INFO, "wait", "--until", "ready", "--ignore", "holders-hidden")
     assert "/dev/accel3" in host.error("wait", "--until", "ready", "--timeout", "0.3")["message"]
     host.write("dev/accel3", "")
     assert waiting.wait(60) == 0
+
+
+def test_chips_whose_state_cannot_be_seen_are_not_called_free(make_host):
+    host = make_host("v4", env=slice_variables("v4-8"))
+    unknown = host.tpu_info("wait", "--until", "free", own_processes=True, status=3)
+    assert "--ignore holders-hidden" in unknown.stderr
+    host.tpu_info("wait", "--until", "free", "--ignore", "holders-hidden", own_processes=True)
+
+
+def test_a_named_tpu_is_watched_and_not_this_machine(client, project):
+    node = project.add_node("far")
+    waiting = client.start(TPU_INFO, "wait", "--until", "preempted", "--tpu", "far")
+    eventually(lambda: project.replies, "a first look")
+    assert waiting.poll() is None
+    node["state"] = "PREEMPTED"
+    assert waiting.communicate(timeout=60)[0] == "far was preempted.\n"
 
 
 @pytest.mark.parametrize("trouble", [None, "busy", "restart"])

@@ -1,12 +1,16 @@
 """The launch settings form one job on the real engines, on CPU."""
 
+import subprocess
 import sys
+import textwrap
 
 import pytest
 
-from support import cloud_overrides, four_workers
+from support import ROOT, TPU_INFO, cloud_overrides, four_workers
+from support.host import slice_variables
 from support.web import MetadataServer, tpu_attributes
 
+CPU_JAX = {"JAX_PLATFORMS": "cpu", "GLOO_SOCKET_IFNAME": "lo"}
 # Each worker adds a digit of its own, so the sum shows that all four took part once.
 EXPECTED = [f"{rank} 1111" for rank in range(4)]
 
@@ -23,28 +27,52 @@ def test_jax(make_host, closing, arguments):
         print(rank, int(multihost_utils.process_allgather(jax.numpy.array(10**rank)).sum()))
     """
     # JAX reads the TPU variables only where there is a libtpu, which it need not load.
-    env = {"JAX_PLATFORMS": "cpu", "GLOO_SOCKET_IFNAME": "lo"} | (
-        {} if arguments else {"TPU_LIBRARY_PATH": sys.executable}
-    )
+    env = CPU_JAX | ({} if arguments else {"TPU_LIBRARY_PATH": sys.executable})
     assert four_workers.run(make_host, closing, "jax", [sys.executable], source, env) == EXPECTED
 
 
-def test_jax_asks_the_metadata_server_nothing(make_host, closing):
-    attributes = tpu_attributes("v4-32", four_workers.HOSTS, 2)
-    ours, jaxs = (closing(MetadataServer(attributes)) for _ in range(2))
-    host = make_host("v4", env=cloud_overrides(ours.address) | {"TPU_LIBRARY_PATH": sys.executable})
-    output = host.python(f"""
-        import os, tpuresolve
-        from unittest import mock
-        from jax._src.clusters import ClusterEnv
-        for this_host in (False, True):
-            settings = tpuresolve.launch("jax", this_host=this_host)
-            with mock.patch.dict(os.environ, settings.env, GCE_METADATA_IP={jaxs.address!r}):
-                known = os.environ["JAX_COORDINATOR_ADDRESS"], None, None, None, None, 1
-                print(*ClusterEnv.auto_detect_unset_distributed_params(*known)[1:3])
-    """)
-    assert output == "4 2\n1 0\n"
-    assert jaxs.requests == []
+def test_jax_jobs_on_other_chips_run_side_by_side(make_host):
+    """One job spans half of each of two hosts, and each host has a one-chip job too."""
+    source = """
+        import sys, jax
+        from jax.experimental import multihost_utils
+        jax.distributed.initialize()
+        values = multihost_utils.process_allgather(jax.numpy.array(int(sys.argv[1])))
+        print(int(values.sum()), flush=True)
+        sys.stdin.read()
+    """
+    jobs = []
+    for worker in (0, 1):
+        variables = slice_variables("v4-16", ["127.0.1.1", "127.0.1.2"], worker)
+        host = make_host("v4", env=variables | CPU_JAX | {"TPU_LIBRARY_PATH": sys.executable})
+        script = host.write("job.py", textwrap.dedent(source))
+        half = {
+            "TPU_VISIBLE_CHIPS": "0,1",
+            "TPU_CHIPS_PER_PROCESS_BOUNDS": "1,2,1",
+            "TPU_PROCESS_BOUNDS": "2,1,1",
+            "TPU_PROCESS_ADDRESSES": "127.0.1.1:8476,127.0.1.2:8476",
+            "CLOUD_TPU_TASK_ID": str(worker),
+        }
+        for flags, env, value in [([], half, 10), (["--chips", str(2 + worker)], {}, 1 + worker)]:
+            command = [TPU_INFO, "run", "--for", "jax", *flags, "--", sys.executable, script, value]
+            jobs.append(host.start(*command, env=env, stdin=subprocess.PIPE))
+
+    def answer(job):
+        return next(line for line in job.stdout if line.strip().isdigit()).strip()
+
+    assert [answer(job) for job in jobs] == ["20", "1", "20", "2"]
+    for job in jobs:
+        job.stdin.close()
+    assert [job.wait(120) for job in jobs] == [0] * 4
+
+
+def test_jax_finds_the_same_job_aided_as_unaided(make_host, closing):
+    metadata = closing(MetadataServer(tpu_attributes("v4-32", four_workers.HOSTS, 2)))
+    host = make_host(
+        "v4", env=cloud_overrides(metadata.address) | {"TPU_LIBRARY_PATH": sys.executable}
+    )
+    result = host.run(sys.executable, ROOT / "tests/programs/jax_detection.py", *four_workers.HOSTS)
+    assert result.returncode == 0, result.stderr
 
 
 def test_tensorflow(make_host, closing):

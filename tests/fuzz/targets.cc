@@ -3,11 +3,13 @@
 #include <array>
 #include <cstdlib>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "base/format.h"
 #include "base/json.h"
 #include "capture/replay_system.h"
 #include "capture/simulation.h"
@@ -15,7 +17,9 @@
 #include "credentials/credentials.h"
 #include "credentials/gcloud_config.h"
 #include "doctor/examine.h"
-#include "doctor/explain.h"
+#include "launch/plan.h"
+#include "logs/reader.h"
+#include "logs/secrets.h"
 #include "metadata/host_list.h"
 #include "metadata/notices.h"
 #include "metrics/core_status.h"
@@ -29,6 +33,8 @@
 #include "node_arch/target.h"
 #include "node_arch/workers.h"
 #include "packages/requirement.h"
+#include "postmortem/collector.h"
+#include "postmortem/explanation.h"
 #include "report/printable.h"
 #include "report/text_page.h"
 #include "resolver/host_report.h"
@@ -57,20 +63,21 @@ void Render(const Tpu& tpu) {
   Promise(TpuFromJson(ToJson(tpu)).ok());
   PromiseHarmless(ToPrometheus(tpu));
   if (const auto table = Query(tpu); table.ok()) PromiseHarmless(ToCsv(*table));
-  for (const std::string& name : EngineNames()) {
-    const Engine engine = *ParseEngine(name);
-    PlanLaunch(tpu, {.engine = engine, .chips = {0, 1}}).IgnoreError();
-    PlanLaunch(tpu, {.engine = engine}).IgnoreError();
-    PlanLaunch(tpu, {.engine = engine, .this_host = true}).IgnoreError();
-  }
 }
 
 void ExamineCapture(Capture capture) {
   const Options options{.target = capture.target,
                         .token_cache = NewTokenCache()};
   ReplaySystem system(std::move(capture));
-  if (const auto host = Examine({system, options}, {.slice = true}); host.ok())
-    Render(MakeReport(*host));
+  const auto host = Examine({system, options}, {.slice = true});
+  if (!host.ok()) return;
+  Render(MakeReport(*host));
+  for (const std::string& name : EngineNames()) {
+    const Engine engine = *ParseEngine(name);
+    PlanJob(*host, {.engine = engine, .chips = {0, 1}}).IgnoreError();
+    PlanJob(*host, {.engine = engine}).IgnoreError();
+    PlanJob(*host, {.engine = engine, .this_host = true}).IgnoreError();
+  }
 }
 
 void FuzzShapes(std::string_view input) {
@@ -214,19 +221,35 @@ void FuzzCloudJson(std::string_view input) {
 
 void FuzzLog(std::string_view input) {
   const auto explain = [&](size_t piece_size) {
-    LogReview review;
-    LogScanner scanner = review.NewScanner();
-    for (size_t at = 0; at < input.size(); at += piece_size) {
-      std::string piece(input.substr(at, piece_size));
-      scanner.Feed(piece);
-    }
-    review.Take(scanner, std::nullopt);
+    LogCollector collector;
+    LogReader reader({},
+                     [&](const LogLine& line) { return collector.Take(line); });
+    absl::Status read;
+    for (size_t at = 0; at < input.size() && read.ok(); at += piece_size)
+      read = reader.Feed(input.substr(at, piece_size));
+    if (read.ok()) read = reader.Finish();
+    if (!read.ok()) return Explanation{};
+    collector.EndFile();
     ReplaySystem system({});
-    return review.Explain({system, {.token_cache = NewTokenCache()}});
+    return MakeExplanation({system, {.token_cache = NewTokenCache()}},
+                           collector.TakeHosts(), {std::nullopt}, false);
   };
   const Explanation whole = explain(input.size());
   Promise(ToJson(whole) == ToJson(explain(1 + input.size() % 23)));
   PromiseHarmless(ToText(whole));
+  Promise(!Contains(ToHtml(whole), "<script"));
+  Promise(!Contains(MaskSecrets(Format("{} ya29.Secret0123456789", input)),
+                    "ya29.Secret0123456789"));
+}
+
+void FuzzManifests(std::string_view input) {
+  const auto report = Lint(input);
+  if (!report.ok()) return;
+  PromiseHarmless(ToText(*report));
+  Promise(!Contains(ToHtml(*report), "<script"));
+  const std::string words(input.substr(0, 80));
+  if (const auto made = MakeManifest({"v6e-16", "image", {words}}); made.ok())
+    Promise(Lint(made->yaml, {.strict = true})->passed);
 }
 
 void FuzzText(std::string_view input) {
@@ -251,6 +274,7 @@ std::map<std::string, FuzzTarget> FuzzTargets() {
           {"cloud_json", FuzzCloudJson},
           {"host_files", FuzzHostFiles},
           {"log", FuzzLog},
+          {"manifests", FuzzManifests},
           {"meshes", FuzzMeshes},
           {"prometheus", FuzzPrometheus},
           {"protobuf", FuzzProtobuf},

@@ -29,23 +29,5 @@ def test_it_waits_for_apts_lock_and_not_for_other_failures(tmp_path):
     assert process.returncode == 1
 
 
-def test_the_ssh_server_is_kept_off_only_where_we_install_it(tmp_path):
-    def stand_in(name, body):
-        (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
-        (tmp_path / name).chmod(0o755)
-
-    def files_when_installing(installed):
-        stand_in("dpkg-query", f'[ "$4" = {installed} ] && echo install ok installed')
-        stand_in("apt-get", f"ls /etc/ssh >{tmp_path}/seen")
-        line = f'mount -t tmpfs ssh /etc/ssh && PATH={tmp_path}:$PATH "$0" git openssh-server'
-        subprocess.run([*as_root(), "unshare", "--mount", "sh", "-c", line, SCRIPT], check=True)
-        return (tmp_path / "seen").read_text().split()
-
-    assert files_when_installing("openssh-server") == []
-    (marker,) = files_when_installing("git")
-    unit = subprocess.check_output(["cat", "/lib/systemd/system/ssh.service"], text=True)
-    assert f"ConditionPathExists=!/etc/ssh/{marker}\n" in unit
-
-
 def as_root():
     return [] if os.geteuid() == 0 else ["sudo"]

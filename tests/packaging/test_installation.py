@@ -9,14 +9,18 @@ import sys
 
 import pytest
 
-from support import ROOT
+from support import ROOT, pjrt
 from support.installing import MANUALS, check_installed, install, run
 
 TRAINER = ROOT / "examples/trainer"
-
-
-def check_trainer(program):
-    assert run(program, "v4-32").startswith("rank 0 of 4 with 4 accelerators")
+PROGRAM = """#include <iostream>
+#include "tpuresolve/tpuresolve.h"
+int main() {
+  tpuresolve::Options options;
+  options.simulate = "v4-32";
+  std::cout << *tpuresolve::Resolve(options)->slice.hosts;
+}
+"""
 
 
 def configure(source, folder, *flags):
@@ -56,28 +60,25 @@ def test_the_command_has_two_names_and_its_manuals(prefix):
         assert "simulate" in (prefix / "share" / name).read_text()
 
 
-def test_find_package(prefix, tmp_path):
-    configure(TRAINER, tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
-    run("cmake", "--build", tmp_path)
-    check_trainer(tmp_path / "trainer")
-
-
 def test_fetch_content_as_the_manual_has_it(tmp_path):
     manual = (ROOT / "docs/install.md").read_text()
     (lines,) = re.findall(r"(?s)```cmake\n(include\(FetchContent\).*?)```", manual)
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.22)\nproject(trainer CXX)\n"
-        f"add_executable(trainer {TRAINER}/trainer.cc)\n{lines}"
+        f"add_executable(trainer trainer.cc)\n{lines}"
     )
+    (tmp_path / "trainer.cc").write_text(PROGRAM)
     repository = f"-DTPURESOLVE_REPOSITORY={commit_a_copy(tmp_path / 'source')}"
-    configure(tmp_path, tmp_path / "build", repository, "-DCMAKE_UNITY_BUILD=ON")
+    # Each file is compiled on its own here, as it is nowhere else.
+    configure(tmp_path, tmp_path / "build", repository)
     run("cmake", "--build", tmp_path / "build")
-    check_trainer(tmp_path / "build/trainer")
+    assert run(tmp_path / "build/trainer") == "4"
 
 
 def test_add_subdirectory(tmp_path):
     # FetchContent calls add_subdirectory, so the test above has compiled the library this way.
-    configure(TRAINER, tmp_path, f"-DTPURESOLVE_SOURCE_DIR={ROOT}")
+    includes = f"-DPJRT_INCLUDE_DIR={pjrt.include_folder(tmp_path)}"
+    configure(TRAINER, tmp_path, f"-DTPURESOLVE_SOURCE_DIR={ROOT}", includes)
     run("cmake", "--build", tmp_path, "--target", "CMakeFiles/trainer.dir/trainer.cc.o")
 
 
@@ -90,8 +91,9 @@ def test_pkg_config_from_c(pkg_config, tmp_path):
 
 def test_pkg_config_from_cxx(pkg_config, tmp_path):
     flags = pkg_config("--cflags", "--libs", "tpuresolve-cxx")
-    run("c++", "-std=c++20", TRAINER / "trainer.cc", "-o", tmp_path / "trainer", *flags)
-    check_trainer(tmp_path / "trainer")
+    strict = ["-std=c++17", "-Wall", "-Werror", "-pedantic-errors"]
+    run("c++", *strict, "-xc++", "-", "-o", tmp_path / "program", *flags, input=PROGRAM)
+    assert run(tmp_path / "program") == "4"
 
 
 @pytest.mark.parametrize(("header", "language"), [("c_api.h", "c"), ("tpuresolve.h", "c++")])

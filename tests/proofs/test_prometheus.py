@@ -7,7 +7,7 @@ import shutil
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
-from support import ROOT, TPU_INFO, eventually, free_port, rpc
+from support import ROOT, SERVERS, TPU_INFO, eventually, free_port, rpc
 from support.host import slice_variables
 
 EXAMPLES = ROOT / "examples/prometheus"
@@ -26,7 +26,7 @@ def test_prometheus_sees_a_job_idle_and_end_and_a_chip_go(make_host, closing):
 
     exporter, server = (f"127.0.0.1:{free_port()}" for _ in range(2))
     host.start(
-        "prometheus-node-exporter",
+        SERVERS / "usr/bin/prometheus-node-exporter",
         f"--web.listen-address={exporter}",
         "--collector.disable-defaults",
         "--collector.textfile",
@@ -38,7 +38,7 @@ def test_prometheus_sees_a_job_idle_and_end_and_a_chip_go(make_host, closing):
         "scrape_configs": [{"job_name": "node", "static_configs": [{"targets": [exporter]}]}],
     }
     host.start(
-        "prometheus",
+        SERVERS / "usr/bin/prometheus",
         f"--web.listen-address={server}",
         f"--config.file={host.write('prometheus.yml', json.dumps(config))}",
         f"--storage.tsdb.path={host.root / 'data'}",

@@ -51,7 +51,7 @@ def test_topology_draws_itself():
 
 def test_launch_gives_jax_its_arguments():
     assert tpuresolve.launch("jax", capture_file=BUSY).jax_arguments == {
-        "coordinator_address": "127.0.1.3:8482",
+        "coordinator_address": "127.0.1.3:8476",
         "num_processes": 4,
         "process_id": 2,
     }

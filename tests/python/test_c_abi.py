@@ -7,9 +7,15 @@ import subprocess
 import pytest
 
 import tpuresolve
-from support import ROOT, TPU_INFO
+from support import ROOT, TPU_INFO, cloud_overrides
+from support.host import slice_variables
+from support.web import MetadataServer
 
 LIBRARY = os.environ.get("TPURESOLVE_LIBRARY", ROOT / "build/release/libtpuresolve.so.1")
+
+
+MANIFEST = str(ROOT / "tests/fuzz/inputs/manifests/job")
+REPORT = str(ROOT / "tests/captures/colab-v2-8.report.json")
 
 
 def exported(path):
@@ -27,13 +33,19 @@ def call(name, options):
 
 def test_only_the_entry_points_are_exported():
     functions = re.findall(
-        r"tpuresolve_(\w+)\(.*\);", (ROOT / "include/tpuresolve/c_api.h").read_text()
+        r"(?m)^\w.* tpuresolve_(\w+)\(", (ROOT / "include/tpuresolve/c_api.h").read_text()
     )
     assert exported(LIBRARY) == {
         "TPURESOLVE_1",
         *(f"tpuresolve_{name}@@TPURESOLVE_1" for name in functions),
     }
     assert exported(tpuresolve._native.__file__) == {"PyInit__native"}
+
+
+def test_it_needs_only_the_runtimes():
+    listing = subprocess.check_output(["readelf", "--dynamic", LIBRARY], text=True)
+    needed = set(re.findall(r"NEEDED.*\[(?:lib)?([a-z_+]+)", listing))
+    assert "c" in needed <= {"c", "m", "dl", "pthread", "ld", "gcc_s", "stdc++"}
 
 
 def test_it_gives_the_same_json_as_python():
@@ -75,6 +87,15 @@ def test_it_gives_the_same_json_as_python():
             "mesh --axes a=-1,b=4 --bytes 1MiB --slices 2",
         ),
         ("query", {"fields": ["busy", "device_id"]}, "--query busy,device_id"),
+        ("types", {"params": "70B", "use": "serve"}, "types --params 70B --serve"),
+        (
+            "manifest",
+            {"type": "v6e-16", "image": "i", "slices": 2},
+            "manifest v6e-16 --image i --slices 2",
+        ),
+        ("lint", {"files": [MANIFEST]}, f"lint {MANIFEST}"),
+        ("compare", {"files": [REPORT]}, f"compare {REPORT}"),
+        ("metrics", {"metrics": ["hbm_usage"]}, "--metric hbm_usage"),
         ("inspect", {}, ""),
         ("list", {}, "list"),
     ],
@@ -110,3 +131,29 @@ def test_bad_options_are_an_error_document(options, words):
     code, document = call("resolve", options)
     assert (code, document["error"]["code"]) == (3, "INVALID_ARGUMENT")
     assert words in document["error"]["message"]
+
+
+def test_a_trainer_s_calls_work_on_a_host(make_host, closing):
+    metadata = closing(MetadataServer())
+    metadata.set("instance/preempted", "TRUE")
+    host = make_host("v5e", env=slice_variables("v5e-4") | cloud_overrides(metadata.address))
+    host.env["TPU_LIBRARY_PATH"] = str(host.write("libtpu.so", ""))
+    host.python(f"""
+        import ctypes, json, os
+        library, libc, text = ctypes.CDLL({str(LIBRARY)!r}), ctypes.CDLL(None), ctypes.c_char_p()
+        def call(name, *arguments):
+            code = getattr(library, "tpuresolve_" + name)(*arguments, ctypes.byref(text))
+            assert code == 0, text.value
+            return json.loads(text.value)
+        assert call("libtpu", None)["path"] == os.environ["TPU_LIBRARY_PATH"]
+        call("wait", b'{{"until": "ready", "timeout": 5}}')
+        assert "/dev/vfio/0" in json.dumps(call("capture", None))
+        call("apply", b'{{"engine": "pjrt", "chips": [1]}}')
+        libc.getenv.restype = ctypes.c_char_p
+        assert libc.getenv(b"TPU_VISIBLE_CHIPS") == b"1"
+        library.tpuresolve_watcher_new.restype = ctypes.c_void_p
+        watcher = ctypes.c_void_p(library.tpuresolve_watcher_new(None))
+        assert call("watcher_next", watcher, ctypes.c_double(60))["preempted"]
+        assert library.tpuresolve_watcher_stopping(watcher) == 1
+        library.tpuresolve_watcher_free(watcher)
+    """)

@@ -5,10 +5,21 @@ import sys
 
 import pytest
 
-import tpuresolve
-from support import cloud_overrides, faults
+from support import ROOT, cloud_overrides, faults
 from support.host import slice_variables
 from support.web import MetadataServer, tpu_attributes
+
+FORKING_WATCHER = """
+import os, tpuresolve
+watcher = tpuresolve.PreemptionWatcher()
+before = watcher.preempted
+if os.fork() == 0:
+    print(before, flush=True)
+    input()
+    print(watcher.preempted or watcher.problem is not None, flush=True)
+    os._exit(0)
+os.wait()
+"""
 
 
 @pytest.fixture
@@ -37,7 +48,9 @@ def test_a_fork_just_after_a_watcher_starts_can_use_the_library(host):
 
 
 def test_the_core_never_reads_the_live_environment():
-    imported = subprocess.check_output(["nm", "-D", "-u", tpuresolve._native.__file__], text=True)
+    imported = subprocess.check_output(
+        ["nm", "-u", ROOT / "build/release/src/libtpuresolve.a"], text=True
+    )
     assert "dlopen" in imported
     assert " getenv" not in imported
 
@@ -52,6 +65,13 @@ def test_an_inherited_watcher_hears_the_notice(host, metadata):
             os._exit(watcher.wait(30) is None)
         assert os.wait()[1] == 0
     """)
+
+
+def test_a_forked_child_s_first_answer_is_not_stale(host, metadata):
+    child = host.start(sys.executable, "-c", FORKING_WATCHER, stdin=subprocess.PIPE)
+    assert child.stdout.readline() == "False\n"
+    metadata.set("instance/preempted", "TRUE")
+    assert child.communicate("\n", timeout=60)[0] == "True\n"
 
 
 def test_a_child_inherits_no_descriptor(host):

@@ -21,12 +21,15 @@ def test_other_chips_are_refused(chips):
         tpuresolve.launch(chips=chips, simulate="v4-8")
 
 
-def test_apply_also_removes():
-    environment = {"TPU_PROCESS_ADDRESSES": "local", "OTHER": "kept"}
-    settings = tpuresolve.launch("torch-xla", simulate="v5e-8")
-    settings.apply(environment)
-    assert environment == settings.env | {"OTHER": "kept"}
-    assert "TPU_PROCESS_ADDRESSES" not in environment
+def test_apply_also_removes(make_host):
+    env = slice_variables("v5e-8") | {"TPU_PROCESS_ADDRESSES": "local", "OTHER": "kept"}
+    make_host("v5e", 8, env=env).python("""
+        import os, tpuresolve
+        settings = tpuresolve.launch("torch-xla")
+        settings.apply()
+        assert settings.env.items() <= os.environ.items()
+        assert "TPU_PROCESS_ADDRESSES" not in os.environ and "OTHER" in os.environ
+    """)
 
 
 def test_torch_is_the_backend_of_this_interpreter(make_host):

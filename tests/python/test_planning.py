@@ -1,7 +1,8 @@
 """The catalogue, links and meshes, through the command and the package alike."""
 
 import copy
-import dataclasses
+import csv
+import itertools
 import pickle
 import tracemalloc
 from xml.etree import ElementTree
@@ -110,16 +111,27 @@ def test_the_picture_has_each_device_once_for_each_axis():
 
 
 def test_devices_of_several_slices_are_arranged_and_scored():
-    devices = [
-        dataclasses.replace(device, id=device.id + 100_000 * device.slice_index)
-        for device in stand_in_devices("v5e-16", slices=2)
-    ]
+    devices = stand_in_devices("v5e-16", slices=2)
     arranged = tpuresolve.arrange_devices(reversed(devices), (-1, 8))
     assert [{device.slice_index for device in row} for row in arranged] == [{0}, {0}, {1}, {1}]
     score, plan = tpuresolve.score_mesh(arranged), tpuresolve.mesh("v5e-16", (-1, 8), slices=2)
-    assert (score.axes, score.nominal_ids) == (plan.axes, plan.device_ids)
+    assert (score.axes, score.device_ids) == (plan.axes, plan.device_ids)
     assert score.device_ids == [device.id for device in arranged.flat]
     assert score.to_svg() == plan.to_svg()
+
+
+def test_stand_ins_come_in_the_order_of_recorded_devices():
+    with (ROOT / "tests/data/jax_devices.csv").open() as file:
+        recorded = list(csv.DictReader(file))
+    compared = 0
+    for (name, shape), rows in itertools.groupby(
+        recorded, lambda row: (row["accelerator_type"], row["topology"])
+    ):
+        ids = [int(row["id"]) for row in rows]
+        ours = [device.id for device in stand_in_devices(tpuresolve.topology(name, shape))]
+        assert [each for each in ours if each in ids] == ids, name
+        compared += ids != sorted(ids)
+    assert compared
 
 
 def test_a_twist_counts_only_where_it_is_stated():

@@ -135,3 +135,26 @@ def test_configure_gcs_refuses_what_tensorflow_would_ignore(api, monkeypatch, tm
     with pytest.raises(ValueError, match="not valid") as caught:
         tpuresolve.configure_gcs(credentials='{"refresh_token": "SECRET')
     assert "SECRET" not in str(caught.value)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_only_credentials_that_were_named_reach_remote_workers(api, monkeypatch, tmp_path, named):
+    login = {
+        "type": "authorized_user",
+        "client_id": "i",
+        "client_secret": "s",
+        "refresh_token": "MINE",
+    }
+    file = tmp_path / ".config/gcloud/application_default_credentials.json"
+    file.parent.mkdir(parents=True)
+    file.write_text(json.dumps(login))
+    if named:
+        monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(file))
+    sent = {}
+    monkeypatch.setattr(
+        "tpuresolve._tensorflow.gcs._run_gcs_ops",
+        lambda device, secret, _: sent.update({device: secret}),
+    )
+    tpuresolve.configure_gcs(TPUClusterResolver("grpc://127.0.1.1:8470"))
+    jobs = {device.split("/")[1] for device, secret in sent.items() if "MINE" in secret}
+    assert jobs == {"job:localhost", *["job:worker"] * named}

@@ -65,8 +65,7 @@ def test_a_watcher_that_cannot_watch_says_so(metadata):
         assert watcher.problem is None
     del metadata.values["instance/preempted"]
     with tpuresolve.PreemptionWatcher() as watcher:
-        eventually(lambda: watcher.problem, "the refusal")
-        assert watcher.problem.startswith("Preemption cannot be watched")
+        eventually(lambda: "cannot be watched" in (watcher.problem or ""), "the refusal")
 
 
 def test_cancelling_wakes_a_waiter(metadata):

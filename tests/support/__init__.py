@@ -9,6 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 TPU_INFO = os.path.abspath(os.environ.get("TPU_INFO") or Path(sys.executable).with_name("tpu-info"))
 
+# The Makefile unpacks sshd and Prometheus here.
+SERVERS = ROOT / "build/servers"
 # Nothing listens on the discard port.
 NOWHERE = "127.0.0.1:9"
 

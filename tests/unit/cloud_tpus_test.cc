@@ -57,7 +57,7 @@ TEST_CASE("Values of the wrong type are taken for absent") {
              "machineType": "ct6e-standard-1t"}})",
         odd);
     const Json kept = Must(ParseJsonObject(KeepQueuedFacts(text)));
-    CHECK(ReadQueuedResource(kept, {}).tpu.state.empty());
+    CHECK(ReadQueuedResource(kept, {}).state.empty());
     CHECK(ReadInstanceFacts(KeepInstanceFacts(Must(ParseJsonObject(text))))
               .address.empty());
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
+#include "logs/reader.h"
 #include "survey/report_scanner.h"
 #include "survey/saved_reports.h"
 #include "unit/support.h"
@@ -33,8 +34,10 @@ Strings Scanned(std::string_view text, size_t piece = 1 << 20) {
       [&](const absl::StatusOr<Tpu>& tpu, std::string_view /*prefix*/) {
         found.push_back(tpu.ok() ? ToJson(*tpu) : Message(tpu.status()));
       });
+  LogReader reader({}, [&](const LogLine& line) { return scanner.Feed(line); });
   for (size_t at = 0; at < text.size(); at += piece)
-    REQUIRE(scanner.Feed(text.substr(at, piece)).ok());
+    REQUIRE(reader.Feed(text.substr(at, piece)).ok());
+  REQUIRE(reader.Finish().ok());
   scanner.Finish();
   return found;
 }
@@ -58,6 +61,8 @@ TEST_CASE("Reports read the same however they were collected") {
       "{\"jsonPayload\": " + line + "}\n" + ToJson(Findings()) + b,
       absl::StrReplaceAll(a + b,
                           {{"\n  \"local\"", "\nWARNING: x\n\"local\""}}),
+      Dump(Json{{"textPayload", line}}) + "\n" + Dump(Json{{"textPayload", b}}),
+      absl::StrReplaceAll(a + b, {{"\"local\"", "\x1b[1m\"local\""}}),
       behind("10.0.0.1: "),
       behind("2026-12-01T10:00:00.{0}Z "),
       behind("[pod/run-0/main] 2026-12-01T10:00:00.{0}Z ")};
@@ -103,12 +108,7 @@ TEST_CASE("What cannot be read gets its cause") {
   const auto refused = [](const std::string& text, std::string_view cause) {
     return FailsWith(ExtractReports(text), Code::kInvalidArgument, cause);
   };
-  CHECK(refused(std::string("\xff\xfe{\0\n\0", 6), "UTF-16"));
-  CHECK(refused(Dump(Json{{"log", report}}), "jq -r"));
   CHECK(refused(report.substr(report.rfind("\"findings\"")), "--tail=-1"));
-  CHECK(
-      refused(absl::StrReplaceAll(report, {{"\"local\"", "\x1b[1m\"local\""}}),
-              "colour codes"));
   CHECK(refused(
       absl::StrReplaceAll(report, {{"\n  \"schema\": 1", "\"schema\": \"1\""}}),
       "no number at"));
@@ -132,9 +132,18 @@ TEST_CASE("A comparison's headline agrees with its findings") {
     CHECK(comparison.findings[0].fix->starts_with(
         "On w0 (host name name-of-w0), run `kill 7`. On each of the others"));
   }
+  SECTION("a host would never meet the others") {
+    const int fault = GENERATE(0, 1, 2);
+    Tpu& odd = reports[2].tpu;
+    if (fault == 0) odd.name = "another";
+    if (fault == 1) std::swap(odd.workers[1], odd.workers[3]);
+    if (fault == 2) odd.launch.coordinator_host = "elsewhere";
+    CHECK(Says(Compare(reports).findings, "hosts-disagree", "w2"));
+    CHECK(HasError(Compare(reports).findings));
+  }
   SECTION("a host is missing") {
     reports.erase(reports.begin() + 1);
-    CHECK(Contains(ToText(Compare(reports)), "but other hosts are missing"));
+    CHECK(ToText(Compare(reports)).starts_with("3 hosts compared: 1 error"));
     CHECK(Says(Compare(reports).findings, "reports-missing", "from worker 1."));
   }
   SECTION("a job on a part of the slice lacks nothing") {

@@ -1,22 +1,60 @@
-#include "doctor/explain.h"
+// All logs here are model-written.
 
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "logs/reader.h"
+#include "logs/secrets.h"
+#include "logs/stem_finder.h"
+#include "postmortem/collector.h"
+#include "postmortem/explanation.h"
+#include "postmortem/family.h"
 #include "unit/support.h"
 
 namespace tpuresolve::inline v1 {
-
 namespace {
 
-Explanation Explained(std::string log, Capture host) {
-  LogReview review;
-  LogScanner scanner = review.NewScanner();
-  scanner.Feed(log);
-  review.Take(scanner, std::nullopt);
-  ReplaySystem system(std::move(host));
-  return review.Explain({system, {.token_cache = NewTokenCache()}});
+using Logs = std::vector<std::pair<std::string, std::string>>;
+
+constexpr const char* kBarrier =
+    "XlaRuntimeError: DEADLINE_EXCEEDED: Barrier timed out. Id: save\n";
+constexpr const char* kDiskFull =
+    "OSError: [Errno 28] No space left on device\n";
+constexpr const char* kOwnBug =
+    "Traceback (most recent call last):\n  File \"train.py\", line 9, in "
+    "<module>\n    open(path)\nFileNotFoundError: no such shard\n";
+
+Explanation ExplainedJob(const Logs& logs, Capture machine = {},
+                         bool are_own = false) {
+  LogCollector collector;
+  std::vector<std::optional<std::string>> files;
+  for (const auto& [host, text] : logs) {
+    collector.BeginFile(host);
+    files.emplace_back(host + ".log");
+    REQUIRE(ReadLogText(text, {}, [&](const LogLine& line) {
+              return collector.Take(line);
+            }).ok());
+    collector.EndFile();
+  }
+  ReplaySystem system(std::move(machine));
+  return MakeExplanation({system, {.token_cache = NewTokenCache()}},
+                         collector.TakeHosts(), files, are_own);
+}
+
+Explanation Explained(const std::string& log) {
+  return ExplainedJob({{"host", log}});
+}
+
+FirstFailure FirstOf(const Explanation& explanation) {
+  INFO(ToText(explanation));
+  REQUIRE(explanation.first);
+  return *explanation.first;
+}
+
+std::string At(int minute, const std::string& line) {
+  return Format("2026-12-01 10:{:02}:00 {}", minute, line);
 }
 
 Verdict VerdictOn(const Explanation& explanation, const std::string& code) {
@@ -27,122 +65,172 @@ Verdict VerdictOn(const Explanation& explanation, const std::string& code) {
   return cause->verdict;
 }
 
-TEST_CASE("Every known text is found, through colours and a pod's prefix") {
-  for (const Signature& signature : Signatures()) {
-    for (const std::string_view text : SplitList(signature.texts, "|")) {
-      INFO(text);
+TEST_CASE(
+    "Every family is found by one of its stems, through colours and a pod's "
+    "prefix") {
+  for (const Family& family : AllFamilies()) {
+    if (family.role == Role::kUnknown) continue;
+    INFO(family.name);
+    CHECK_FALSE(family.causes.empty());
+    CHECK(std::ranges::any_of(family.stems, [&](const Stem& stem) {
       const Explanation explanation = Explained(
-          Format("step 1\r\n[pod/w-0/train] \x1b[1;31m{}\x1b[0m{}.\r\n",
-                 text.substr(0, 5), Lower(text.substr(5))),
-          {});
-      const auto match =
-          std::ranges::find(explanation.matches, text, &LogMatch::text);
-      REQUIRE(match != explanation.matches.end());
-      CHECK(match->line == 2);
-      CHECK_FALSE(match->causes.empty());
-    }
+          Format("step 1\r\n[pod/w-0/train] \x1b[1;31m{}\x1b[0m{} {}\r\n",
+                 stem.text.substr(0, 5), stem.text.substr(5),
+                 Cut(stem.with, "|").first));
+      const std::vector<LogMatch>& matches = explanation.matches;
+      return matches.size() == 1 && matches[0].family == family.name &&
+             matches[0].line == 2 && matches[0].host == "w-0" &&
+             explanation.first.has_value() != (family.role == Role::kHarmless);
+    }));
   }
 }
 
-TEST_CASE("The troubleshooting page lists the known texts, and no others") {
-  std::string table =
-      "| Text in the log | Findings that confirm a cause, or the usual cause "
-      "|\n| --- | --- |\n";
-  for (const Signature& signature : Signatures()) {
-    Strings texts;
-    for (const std::string_view text : SplitList(signature.texts, "|"))
-      texts.push_back(Format("`{}`", text));
-    Strings codes;
-    for (const KnownCause& cause : signature.causes) {
-      if (cause.evidence.finding)
-        codes.push_back(Format("`{}`", cause.evidence.finding->kind().code));
+TEST_CASE("The finder sees what a plain search does") {
+  const std::vector<std::string_view> stems = {"ababababab", "aabbaabba",
+                                               "bbbbbbbbbbbb"};
+  const StemFinder finder(stems);
+  std::mt19937 random(6);
+  size_t seen = 0;
+  for (int round = 0; round < 2000; ++round) {
+    std::string line;
+    for (size_t words = random() % 30; words > 0; --words)
+      line += Strings{"ab", "aB", "aabb", "bbbb", "a"}[random() % 5];
+    std::set<size_t> expected;
+    for (size_t stem = 0; stem < stems.size(); ++stem) {
+      if (Contains(Lower(line), stems[stem])) expected.insert(stem);
     }
-    codes.erase(std::unique(codes.begin(), codes.end()), codes.end());
-    table += Format("| {} | {} |\n", Join(texts),
-                    codes.empty() ? std::string(signature.causes[0].description)
-                                  : Join(codes));
+    StemFinder::Found found;
+    finder.Find(line, found);
+    CHECK(std::set(found.stems.begin(), found.stems.end()) == expected);
+    seen += expected.size();
   }
-  const std::string page = ReadTestFile("../docs/troubleshooting.md");
-  CHECK(Cut(Cut(page, "## Known error texts\n\n").second, "\n\n").first ==
-        Trim(table));
+  CHECK(seen > 500);
 }
 
 TEST_CASE(
-    "The scanner finds what a plain search does, however the log is cut") {
-  const Strings texts = {"abababab", "aabbaabba", "bbbbbbbbbbbb"};
-  std::mt19937 random(6);
-  int64_t found = 0;
-  for (int round = 0; round < 200; ++round) {
-    std::string plain;
-    std::string coloured;
-    while (plain.size() < 400) {
-      const std::string word =
-          Strings{"ab", "ab", "aabb", "bbbb", "a", "\n"}[random() % 6];
-      plain += word;
-      coloured += word;
-      if (random() % 9 == 0) coloured += "\x1b[0;1m";
-    }
-    LogScanner scanner(texts);
-    for (size_t at = 0; at < coloured.size();) {
-      std::string piece = coloured.substr(at, 1 + random() % 30);
-      at += piece.size();
-      scanner.Feed(piece);
-    }
-    for (size_t index = 0; index < texts.size(); ++index) {
-      std::set<int64_t> lines;
-      for (size_t at = 0;
-           (at = plain.find(texts[index], at)) != std::string::npos; ++at)
-        lines.insert(1 + std::ranges::count(plain.substr(0, at), '\n'));
-      CHECK(scanner.hits()[index].lines == std::ssize(lines));
-      CHECK(scanner.hits()[index].first_line ==
-            (lines.empty() ? 0 : *lines.begin()));
-      found += std::ssize(lines);
-    }
-  }
-  CHECK(found > 500);
+    "A cause leads, though its symptoms came first or its error is unknown") {
+  const bool is_known = GENERATE(true, false);
+  const Explanation explanation = ExplainedJob(
+      {{"a", At(1, kBarrier)},
+       {"b", At(1, kBarrier)},
+       {"c", At(2, "step 7\n") + (is_known ? kDiskFull : kOwnBug)}});
+  CHECK(FirstOf(explanation).host == "c");
+  CHECK(FirstOf(explanation).kind ==
+        (is_known ? FirstKind::kKnownError : FirstKind::kUnknownError));
+  CHECK(Contains(ToText(explanation), "2 hosts timed out waiting for it"));
 }
 
-TEST_CASE("A paste with no-break spaces is read like the log itself") {
-  CHECK(Explained("Barrier\u00a0timed\u00a0out", {}).matches.size() == 1);
+TEST_CASE(
+    "Of two causes the earlier leads, and with no times the order is open") {
+  CHECK(
+      FirstOf(
+          ExplainedJob(
+              {{"a", At(5, kDiskFull)},
+               {"b", At(2, "RuntimeError: Error allocating device buffer\n")}}))
+          .host == "b");
+  CHECK_FALSE(ExplainedJob({{"a", kDiskFull}, {"b", kOwnBug}}).notes.empty());
 }
 
-TEST_CASE("The first real failure leads, ahead of notices and after-effects") {
-  const Explanation explanation = Explained(
-      "Transparent hugepages are not "
-      "enabled\nSLICE_FAILURE_SW_INJECT_ERROR\nError allocating device "
-      "buffer\nBarrier timed out\nError allocating device buffer\n",
-      {});
-  std::vector<int64_t> lines;
-  lines.reserve(explanation.matches.size());
-  for (const LogMatch& match : explanation.matches) lines.push_back(match.line);
-  REQUIRE(lines == std::vector<int64_t>{3, 4, 2, 1});
-  CHECK(explanation.matches[0].count == 2);
+TEST_CASE("A host whose log just stops is the suspect") {
+  const std::string steps = At(1, "step 1\n");
+  const FirstFailure first =
+      FirstOf(ExplainedJob({{"a", steps + At(9, kBarrier)},
+                            {"b", steps},
+                            {"c", steps + At(9, kBarrier)}}));
+  CHECK(first.kind == FirstKind::kSilence);
+  CHECK(first.host == "b");
 }
 
-TEST_CASE("The host confirms one cause and rules another out") {
-  const std::string log = "RuntimeError: Failed to get global TPU topology.";
+TEST_CASE("A healthy run raises no alarm") {
+  CHECK_FALSE(
+      Explained("Transparent hugepages are not enabled\nOSError: [Errno 16] "
+                "Device or resource busy: '.nfs0001'\nUnable to initialize "
+                "backend 'cuda': no module\nstep 100 loss 0.1\n")
+          .first);
+}
+
+TEST_CASE("Figures are read whole, and an event counts once") {
+  const Explanation memory = Explained(
+      "RESOURCE_EXHAUSTED: Ran out of memory in memory space hbm. Used 40.50G "
+      "of 31.25G hbm. Exceeded hbm capacity by 9.25G.\n");
+  REQUIRE(memory.matches.size() == 1);
+  CHECK(memory.matches[0].count == 1);
+  CHECK(memory.matches[0].figures.at("needed") == "40.5 GiB");
+  CHECK(Contains(ToText(memory), "v5p"));
+  CHECK(Explained("Expected 4 worker addresses, got 16.\n")
+            .matches.at(0)
+            .figures.at("listed") == "16");
+}
+
+TEST_CASE("A halt with a cause in software blames no host") {
+  const Explanation explanation =
+      ExplainedJob({{"a", At(1, "Core halted unexpectedly\n")},
+                    {"b", At(2,
+                             "An unexpected peer shows up in the launch group "
+                             "with a different launch id\n")}});
+  CHECK(explanation.matches.at(0).family == "core-halt-launch-mismatch");
+}
+
+TEST_CASE("Every form of a log gives the same first failure") {
+  const std::string form = GENERATE("cloud-json", "cloud-csv");
+  std::string log = ReadTestFile("fuzz/inputs/log/" + form);
+  if (GENERATE(false, true))
+    log = "\xEF\xBB\xBF" + absl::StrReplaceAll(log, {{"\n", "\r\n"}});
+  const FirstFailure first = FirstOf(Explained(log));
+  CHECK(first.host == "a");
+  CHECK(first.time.value_or("").starts_with("2026-12-01T10:00:00"));
+  CHECK(FirstOf(
+            Explained("(Worker pid=7, ip=10.0.0.2) " + std::string(kDiskFull)))
+            .host == "10.0.0.2");
+  CHECK(Explained(ReadTestFile("fuzz/inputs/log/notebook"))
+            .matches.at(0)
+            .family == "tf-no-name");
+  CHECK(Explained("10%\r20%\rBarrier\u00a0timed\u00a0out\r").matches.size() ==
+        1);
+}
+
+TEST_CASE("No secret is quoted") {
+  const std::string secret = GENERATE(
+      "https://storage.example/a?X-Goog-Signature=hunter2",
+      "https://me:hunter2@example.com/", "Authorization: Bearer hunter2",
+      "password='a hunter2'", "--api_key hunter2", "ya29.A0hunter2xxxxxxxx",
+      "hf_Abchunter2defghij", "-----BEGIN PRIVATE KEY-----hunter2");
+  const Explanation explanation =
+      Explained("OSError: No space left on device at " + secret + "\n");
+  CHECK(Contains(FirstOf(explanation).text, "No space left"));
+  CHECK_FALSE(
+      Contains(ToJson(explanation) + ToText(explanation) + ToHtml(explanation),
+               "hunter2"));
+  CHECK(MaskSecrets("gs://runs/llama-70b/step_1000 is missing") ==
+        "gs://runs/llama-70b/step_1000 is missing");
+}
+
+TEST_CASE("Only the machine that failed rules a cause out") {
+  const Logs log = {
+      {"host", "RuntimeError: Failed to get global TPU topology."}};
   Capture host = HostOf("v6e-4");
   host.stats.erase("/dev/vfio/2");
-  const Explanation explanation = Explained(log, host);
+  const Explanation explanation = ExplainedJob(log, host, true);
   CHECK(VerdictOn(explanation, "device-nodes-missing") == Verdict::kHolds);
   CHECK(VerdictOn(explanation, "driver-unbound") == Verdict::kRuledOut);
   CHECK(Alarms(explanation.findings) == Codes{"device-nodes-missing"});
 
-  // A laptop, or a capture that lacks evidence, rules nothing out.
-  CHECK(VerdictOn(Explained(log, {}), "driver-unbound") == Verdict::kUnknown);
+  CHECK(VerdictOn(ExplainedJob(log, host), "driver-unbound") ==
+        Verdict::kUnknown);
   host.evidence_level = 1;
-  CHECK(VerdictOn(Explained(log, host), "driver-unbound") == Verdict::kUnknown);
+  CHECK(VerdictOn(ExplainedJob(log, host, true), "driver-unbound") ==
+        Verdict::kUnknown);
 }
 
 TEST_CASE(
     "A holder that has gone, or a variable of the job alone, is not ruled "
     "out") {
-  CHECK(VerdictOn(Explained("Device or resource busy", HostOf("v6e-4")),
-                  "tpu-busy") == Verdict::kUnknown);
-  CHECK(VerdictOn(Explained("Unknown flag in XLA_FLAGS", HostOf("v6e-4")),
-                  "env-invalid") == Verdict::kUnknown);
+  const auto [line, code] = GENERATE(table<std::string, std::string>(
+      {{"The TPU is already in use by process with pid 7", "tpu-busy"},
+       {"Unknown flag in XLA_FLAGS", "env-invalid"}}));
+  CHECK(VerdictOn(ExplainedJob({{"host", line}}, HostOf("v6e-4"), true),
+                  code) == Verdict::kUnknown);
 }
 
 }  // namespace
-
 }  // namespace tpuresolve::inline v1

@@ -23,8 +23,7 @@ TEST_CASE("libtpu counts nodes in numeric order, whatever the PCI order") {
   CHECK(tpu.chips[3].available);
 
   host.env.clear();
-  CHECK(Must(PlanLaunch(Resolved(host), {.chips = {0}}))
-            .env.at("TPU_VISIBLE_CHIPS") == "3");
+  CHECK(SettingsFor(host, {.chips = {0}}).env.at("TPU_VISIBLE_CHIPS") == "3");
 }
 
 TEST_CASE("On 7x the variables count devices where the frameworks do") {

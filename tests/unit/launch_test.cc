@@ -7,12 +7,14 @@ namespace tpuresolve::inline v1 {
 namespace {
 
 Variables Planned(const Capture& host, const LaunchOptions& options) {
-  return Must(PlanLaunch(Resolved(host), options)).env;
+  return SettingsFor(host, options).env;
 }
 
 TEST_CASE("Each engine gets the variables that it reads") {
-  const Capture host = HostOf(
-      "v4-16", {{"TPU_WORKER_HOSTNAMES", "fd20::1,b"}, {"TPU_WORKER_ID", "1"}});
+  const Capture host =
+      ContainerOf("v4-16", {{"TPU_ACCELERATOR_TYPE", "v4-16"},
+                            {"TPU_WORKER_HOSTNAMES", "fd20::1,b"},
+                            {"TPU_WORKER_ID", "1"}});
   CHECK(Planned(host, {Engine::kJax}).at("JAX_COORDINATOR_ADDRESS") ==
         "[fd20::1]:8482");
   CHECK(
@@ -24,35 +26,81 @@ TEST_CASE("Each engine gets the variables that it reads") {
                 torch.at("PET_MASTER_ADDR")} == Strings{"2", "1", "fd20::1"});
 }
 
-TEST_CASE("JAX keeps a host list that has an entry for each process") {
-  const Variables jax = Planned(
-      HostOf("tpu7x-16",
-             {{"TPU_WORKER_HOSTNAMES", "a,a,b,b"}, {"TPU_WORKER_ID", "3"}}),
-      {Engine::kJax});
-  CHECK(jax.at("TPU_WORKER_ID") == "3");
-  CHECK_FALSE(jax.contains("TPU_WORKER_HOSTNAMES"));
+TEST_CASE(
+    "A stock host needs nothing for JAX, and keeps its metadata in view") {
+  const LaunchSettings settings =
+      SettingsFor(HostOf(GENERATE("v4-8", "v5p-128", "v6e-16", "tpu7x-32")),
+                  {Engine::kJax});
+  for (const auto& [name, value] : settings.env)
+    CHECK(name.starts_with("TPURESOLVE_"));
+  CHECK(settings.unset.empty());
+  CHECK(settings.coordinator_address.ends_with(":8482"));
 }
 
-TEST_CASE("A report with more slices than processes does no harm") {
-  Tpu tpu = Resolved(HostOf("v4-16"));
-  tpu.num_slices = 3;
-  CHECK(Must(PlanLaunch(tpu, {Engine::kJax})).num_processes == 2);
+TEST_CASE("A result plans the same launch as its host, and a saved one none") {
+  const Options options{.simulate = "v6e-16"};
+  const Tpu tpu = Must(Resolve(options));
+  const LaunchOptions launch{.engine = Engine::kJax, .this_host = true};
+  CHECK(ToJson(Must(PlanLaunch(tpu, launch))) ==
+        ToJson(Must(ResolveLaunch(launch, options))));
+  CHECK(FailsWith(PlanLaunch(Must(TpuFromJson(ToJson(tpu)))),
+                  Code::kFailedPrecondition, "saved report"));
+  CHECK_FALSE(ApplyLaunch(Must(PlanLaunch(tpu))).ok());
 }
 
 TEST_CASE(
-    "On a multislice job JAX gets the id within the slice, and TF_CONFIG is "
-    "refused") {
+    "A multislice job counts over its slices, and a host of it can run alone") {
   const Capture host =
-      HostOf("v4-16", {{"TPU_WORKER_ID", "1"},
-                       {"MEGASCALE_NUM_SLICES", "2"},
+      HostOf("v4-16", {{"MEGASCALE_NUM_SLICES", "2"},
                        {"MEGASCALE_SLICE_ID", "1"},
                        {"MEGASCALE_COORDINATOR_ADDRESS", "c"}});
-  const LaunchSettings settings =
-      Must(PlanLaunch(Resolved(host), {Engine::kJax}));
-  CHECK(settings.process_id == 3);
-  CHECK(settings.env.at("TPU_WORKER_ID") == "1");
-  CHECK(FailsWith(PlanLaunch(Resolved(host), {Engine::kTensorFlow}),
+  const LaunchSettings settings = SettingsFor(host, {Engine::kJax});
+  CHECK(settings.process_id == 2);
+  CHECK(settings.num_processes == 4);
+  CHECK(FailsWith(TryLaunch(host, {Engine::kTensorFlow}),
                   Code::kFailedPrecondition, "its own slice"));
+  const Variables alone =
+      Under(host, SettingsFor(host, {Engine::kJax, {}, true})).env;
+  CHECK_FALSE(alone.contains("MEGASCALE_COORDINATOR_ADDRESS"));
+  CHECK(alone.at("MEGASCALE_NUM_SLICES") == "1");
+}
+
+TEST_CASE("Slurm's numbers are the job's, as they are JAX's") {
+  const LaunchSettings settings =
+      SettingsFor(HostOf("v4-32", {{"SLURM_JOB_ID", "7"},
+                                   {"SLURM_STEP_NODELIST", "n[08-11]"},
+                                   {"SLURM_NTASKS", "4"},
+                                   {"SLURM_PROCID", "2"},
+                                   {"SLURM_LOCALID", "0"}}),
+                  {Engine::kJax});
+  CHECK(settings.process_id == 2);
+  CHECK(settings.coordinator_address == "n08:61447");
+  CHECK_FALSE(settings.env.contains("JAX_COORDINATOR_ADDRESS"));
+}
+
+TEST_CASE("A job cannot ask for chips that it was not given") {
+  const Capture host = HostOf("v6e-8", {{"TPU_VISIBLE_CHIPS", "2"}});
+  CHECK(FailsWith(TryLaunch(host, {.chips = {0}}), Code::kInvalidArgument,
+                  "unset TPU_VISIBLE_CHIPS"));
+  CHECK(Resolved(Under(host, SettingsFor(host, {.this_host = true})))
+            .num_accelerators == 1);
+}
+
+TEST_CASE(
+    "TensorFlow's cluster is given as values, and the user's own stands") {
+  const LaunchSettings ours =
+      SettingsFor(HostOf("v4-16"), {Engine::kTensorFlow});
+  CHECK(ours.cluster_spec.at(ours.job_name) ==
+        Strings{"198.18.0.1:8482", "198.18.0.2:8482"});
+  const LaunchSettings theirs = SettingsFor(
+      HostOf(
+          "v4-16",
+          {{"TF_CONFIG",
+            R"({"cluster":{"worker":["a:1","b:1"]},"task":{"type":"worker","index":1}})"}}),
+      {Engine::kTensorFlow});
+  CHECK_FALSE(theirs.env.contains("TF_CONFIG"));
+  CHECK(theirs.cluster_spec.at("worker") == Strings{"a:1", "b:1"});
+  CHECK(theirs.process_id == 1);
 }
 
 TEST_CASE("Confining a process gives a host that is healthy and alone") {
@@ -64,12 +112,9 @@ TEST_CASE("Confining a process gives a host that is healthy and alone") {
                                                  {"v6e-16", {}, 4},
                                                  {"v5p-128", {0, 1}, 2},
                                                  {"tpu7x-32", {}, 8}}));
-  Capture host = HostOf(type, {{"TPU_VISIBLE_DEVICE_PATHS",
-                                GENERATE("", "/dev/vfio/0,/dev/accel0")}});
-  for (const auto& [name, value] :
-       Planned(host, {.chips = chips, .this_host = chips.empty()}))
-    host.env[name] = value;
-  const Tpu confined = Examined(host);
+  const Capture host = HostOf(type);
+  const Tpu confined = Examined(Under(
+      host, SettingsFor(host, {.chips = chips, .this_host = chips.empty()})));
   CHECK(Alarms(confined).empty());
   CHECK(confined.num_accelerators == accelerators);
   CHECK(confined.launch.world_size == 1);
@@ -87,13 +132,13 @@ TEST_CASE("Neighbours on one host share no port, and no lock") {
 TEST_CASE("Chips that form no grid are refused with those that do") {
   const std::vector<int> chips =
       GENERATE(std::vector{1, 2}, std::vector{0, 1, 2}, std::vector{4});
-  CHECK(FailsWith(PlanLaunch(Resolved(HostOf("v4-8")), {.chips = chips}),
+  CHECK(FailsWith(TryLaunch(HostOf("v4-8"), {.chips = chips}),
                   Code::kInvalidArgument,
                   "0 | 1 | 2 | 3 | 0,1 | 2,3 | 0,1,2,3"));
 }
 
 TEST_CASE("An unknown slice is not launched by guesswork") {
-  CHECK(FailsWith(PlanLaunch(Resolved(ContainerOf("v4-8", {}))),
+  CHECK(FailsWith(TryLaunch(ContainerOf("v4-8", {}), {}),
                   Code::kFailedPrecondition, "world size"));
 }
 

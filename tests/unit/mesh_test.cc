@@ -128,9 +128,9 @@ TEST_CASE("Axes of size 1 change neither the measures nor the picture") {
 
 TEST_CASE("Devices of several slices have the runtime's ids") {
   const MeshPlan plan = Must(TryPlan("v5e-4", "data=3,model=4", 3));
-  CHECK(plan.device_ids == std::vector{100000, 100001, 100003, 100002, 200000,
-                                       200001, 200003, 200002, 300000, 300001,
-                                       300003, 300002});
+  CHECK(plan.device_ids == std::vector{100000, 100002, 100003, 100001, 200000,
+                                       200002, 200003, 200001, 300000, 300002,
+                                       300003, 300001});
   CHECK(FailsWith(TryPlan("v5e-1", "data=-1", 30000), Code::kInvalidArgument,
                   "limited"));
 }

@@ -107,9 +107,10 @@ class ModelEnvironment {
              SplitList(Cut(step, " -y ").second, " "))
           installed_.erase(std::string(name));
       } else {
-        const auto [wanted, flags] =
-            Cut(Cut(step, " pip install ").second, " ");
-        Install(Unquote(wanted), flags);
+        const std::string_view words = Cut(step, " pip install ").second;
+        for (const std::string_view wanted :
+             SplitList(Cut(words, " -").first, " "))
+          Install(Unquote(wanted), words);
       }
     }
     return true;
@@ -160,7 +161,8 @@ TEST_CASE("A package fix mends its finding, and raises no other") {
         INFO("Afterwards: " << left.message);
         CHECK(left.message != problem.message);
         CHECK(std::ranges::any_of(problems, [&](const Finding& known) {
-          return known.code == left.code && known.severity >= left.severity;
+          return known.message == left.message ||
+                 (known.code == left.code && known.severity >= left.severity);
         }));
       }
     }

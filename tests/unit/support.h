@@ -13,11 +13,14 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_replace.h"
 #include "base/json.h"
 #include "base/status.h"
 #include "capture/replay_system.h"
 #include "capture/simulation.h"
 #include "doctor/examine.h"
+#include "launch/plan.h"
+#include "packages/python_environment.h"
 #include "resolver/host_report.h"
 #include "resolver/resolve.h"
 #include "tpuresolve/tpuresolve.h"
@@ -71,6 +74,37 @@ inline Capture ContainerOf(std::string_view type, Variables env) {
 
 inline std::string ChipFolder(int chip) {
   return Format("/sys/bus/pci/devices/0000:00:{:02x}.0", 4 + chip);
+}
+
+inline absl::StatusOr<LaunchSettings> TryLaunch(
+    Capture host, const LaunchOptions& options,
+    Starter starter = Starter::kUnknown) {
+  ReplaySystem system(std::move(host));
+  const Session session{system, {.token_cache = NewTokenCache()}};
+  ASSIGN_OR_RETURN(Host resolved, ResolveHost(session));
+  if (auto python = ReadPythonEnvironment(session); python.ok())
+    resolved.python = *std::move(python);
+  return PlanJob(resolved, options, starter);
+}
+
+inline LaunchSettings SettingsFor(const Capture& host,
+                                  const LaunchOptions& options) {
+  return Must(TryLaunch(host, options));
+}
+
+inline Capture Under(Capture host, const LaunchSettings& settings) {
+  for (const std::string& name : settings.unset) host.env.erase(name);
+  for (const auto& [name, value] : settings.env) host.env[name] = value;
+  return host;
+}
+
+inline void Install(Capture& host, const std::string& package,
+                    const std::string& version) {
+  const std::string record = Format(
+      "{}-{}.dist-info", absl::StrReplaceAll(package, {{"-", "_"}}), version);
+  host.folders["/usr/lib/python3"].push_back(record);
+  host.files["/usr/lib/python3/" + record + "/METADATA"] =
+      "Version: " + version;
 }
 
 inline absl::StatusOr<Tpu> TryResolve(Capture host,

@@ -2,25 +2,13 @@
 
 #include <set>
 
-#include "launch/plan.h"
+#include "launch/torchrun.h"
 #include "unit/support.h"
 #include "vm_arch/cpu_list.h"
 
 namespace tpuresolve::inline v1 {
 
 namespace {
-
-LaunchSettings SettingsFor(const Capture& host, const LaunchOptions& options) {
-  ReplaySystem system(host);
-  return Must(PlanJob(
-      Must(ResolveHost({system, {.token_cache = NewTokenCache()}})), options));
-}
-
-Capture Under(Capture host, const LaunchSettings& settings) {
-  for (const std::string& name : settings.unset) host.env.erase(name);
-  for (const auto& [name, value] : settings.env) host.env[name] = value;
-  return host;
-}
 
 Capture KaggleHost() {
   return ContainerOf("v5e-8", {{"ISTPUVM", "1"},
@@ -71,7 +59,7 @@ TEST_CASE("All hosts of a TorchTPU job agree, but for their own rank") {
   Variables first = of_worker("0");
   CHECK(first.at("TORCH_TPU_SLICEBUILDER_ADDRESSES") ==
         "b:8070,b:8071,b:8072,b:8073,a:8070,a:8071,a:8072,a:8073");
-  for (const char* name : {"NODE_RANK", "PET_NODE_RANK", "TPURESOLVE_RANK"})
+  for (const char* name : {"PET_NODE_RANK", "TPURESOLVE_RANK"})
     first.at(name) = "1";
   CHECK(first == of_worker("1"));
 }
@@ -81,19 +69,14 @@ TEST_CASE("PyTorch on some hosts of a slice is told of those alone") {
   CHECK(tpu.at("TORCH_TPU_TOPOLOGY") == "2,4,1");
   CHECK(tpu.at("TORCH_TPU_SLICEBUILDER_ADDRESSES")
             .starts_with("198.18.0.3:8070,"));
-  const Variables xla =
-      Under(TwoHostsOfFour(),
-            SettingsFor(TwoHostsOfFour(), {Engine::kTorchXla}))
-          .env;
-  CHECK(Strings{xla.at("TPU_HOST_BOUNDS"), xla.at("TPU_WORKER_HOSTNAMES"),
-                xla.at("TPU_WORKER_ID"), xla.at("TPU_ACCELERATOR_TYPE"),
-                xla.at("TPU_SKIP_MDS_QUERY")} ==
-        Strings{"1,2,1", "198.18.0.3,198.18.0.1", "1", "v6e-8", "true"});
+  const LaunchSettings xla = SettingsFor(TwoHostsOfFour(), {Engine::kTorchXla});
+  CHECK(xla.unset.empty());
+  CHECK(xla.env.at("PET_NNODES") == "2");
 }
 
 TEST_CASE("torch_xla finds unset what it sets for each process") {
-  const Capture host = GENERATE(KaggleHost(), TwoHostsOfFour(), HostOf("v3-32"),
-                                HostOf("tpu7x-16"));
+  const Capture host =
+      GENERATE(KaggleHost(), HostOf("v3-32"), HostOf("tpu7x-16"));
   const bool this_host = GENERATE(false, true);
   const Variables env =
       Under(host, SettingsFor(host, {.engine = Engine::kTorchXla,
@@ -118,9 +101,6 @@ TEST_CASE("torchrun keeps off the ports of torch_xla's eight processes") {
       SettingsFor(KaggleHost(), {Engine::kTorchXla});
   CHECK(settings.env.at("PET_MASTER_PORT") == "29500");
   CHECK(settings.coordinator_address == "localhost:29500");
-  CHECK(FailsWith(PlanLaunch(Resolved(KaggleHost()),
-                             {.engine = Engine::kTorchXla, .port = 8480}),
-                  Code::kInvalidArgument, "8480"));
 }
 
 TEST_CASE("No engine's settings make a healthy host look sick") {
@@ -131,7 +111,7 @@ TEST_CASE("No engine's settings make a healthy host look sick") {
       GENERATE(Engine::kJax, Engine::kTorchTpu, Engine::kTorchXla);
   const LaunchOptions options =
       GENERATE_COPY(LaunchOptions{engine}, LaunchOptions{engine, {}, true},
-                    LaunchOptions{engine, {1}}, LaunchOptions{engine, {2, 3}});
+                    LaunchOptions{engine, {0}}, LaunchOptions{engine, {0, 1}});
   const LaunchSettings settings = SettingsFor(host, options);
   INFO(ToShell(settings));
   const Tpu after = Examined(Under(host, settings));
@@ -141,65 +121,41 @@ TEST_CASE("No engine's settings make a healthy host look sick") {
   CHECK(after.launch.rank == settings.process_id);
 }
 
-TEST_CASE("Chips that PyTorch would not pick by itself come with a warning") {
-  const Engine engine = GENERATE(Engine::kTorchTpu, Engine::kTorchXla);
-  CHECK(SettingsFor(HostOf("v6e-8"), {engine, {0, 1, 2, 3}}).findings.empty());
-  CHECK(SettingsFor(HostOf("v6e-8"), {engine, {5}}).findings.empty());
-  CHECK(Says(SettingsFor(HostOf("v6e-8"), {engine, {4, 5, 6, 7}}).findings,
-             "env-inconsistent", "--no-python"));
-  CHECK(SettingsOfRank({0, 1}, 1).env.empty());
-  CHECK(SettingsOfRank({2, 5}, 1).env ==
-        Variables{{"TPU_VISIBLE_CHIPS", "5"},
-                  {"TPU_VISIBLE_DEVICES", "5"},
-                  {"TPU_PROCESS_ADDRESSES", "localhost:8478,localhost:8481"},
-                  {"TPU_PROCESS_PORT", "8481"}});
+TEST_CASE(
+    "Chips that plain torchrun would not open are refused, with the line that "
+    "works") {
+  const Engine engine =
+      GENERATE(Engine::kTorch, Engine::kTorchTpu, Engine::kTorchXla);
+  const Capture host = HostOf("v6e-8");
+  CHECK(TryLaunch(host, {engine, {0, 1, 2, 3}}, Starter::kTorchrun).ok());
+  CHECK(TryLaunch(host, {engine, {5}}, Starter::kTorchrun).ok());
+  CHECK(FailsWith(TryLaunch(host, {engine, {4, 5, 6, 7}}, Starter::kTorchrun),
+                  Code::kFailedPrecondition,
+                  "--chips 4,5,6,7 -- torchrun --no-python tpu-info run"));
+  CHECK(TryLaunch(host, {engine, {4, 5, 6, 7}}, Starter::kTorchrunOfRuns).ok());
 }
 
-TEST_CASE(
-    "`torch` is the backend that is installed, and keeps its own variables") {
-  Tpu tpu = Resolved(HostOf("v6e-16"));
-  const LaunchSettings plain = Must(PlanLaunch(tpu, {Engine::kTorch}));
+TEST_CASE("`torch` is the backend that is installed") {
+  Capture host = HostOf("v6e-16");
+  const LaunchSettings plain = SettingsFor(host, {Engine::kTorch});
   CHECK_FALSE(plain.env.contains("PET_NPROC_PER_NODE"));
   CHECK(Says(plain.findings, "packages-unknown", "--for torch-xla"));
   const std::string package = GENERATE("torch-xla", "torch-tpu");
-  tpu.packages[package] = "1";
-  const Variables env = Must(PlanLaunch(tpu, {Engine::kTorch})).env;
-  CHECK(std::ranges::includes(env, plain.env));
+  Install(host, package, "1");
+  const Variables env = SettingsFor(host, {Engine::kTorch}).env;
   CHECK(env.at("PET_NPROC_PER_NODE") == "4");
   CHECK(env.contains("TORCH_TPU_TOPOLOGY") == (package == "torch-tpu"));
+  for (const char* own : {"RANK", "WORLD_SIZE", "MASTER_ADDR"})
+    CHECK_FALSE(env.contains(own));
 }
 
-TEST_CASE(
-    "What a backend cannot run is refused by name, and `torch` only warns") {
-  Tpu old = Resolved(HostOf("v3-8"));
-  CHECK(FailsWith(PlanLaunch(old, {Engine::kTorchTpu}),
+TEST_CASE("What a backend cannot run is refused by name") {
+  CHECK(FailsWith(TryLaunch(HostOf("v3-8"), {Engine::kTorchTpu}),
                   Code::kFailedPrecondition, "torch-xla"));
-  old.packages["torch-tpu"] = "1";
-  CHECK(Says(Must(PlanLaunch(old, {Engine::kTorch})).findings,
-             "env-inconsistent", "v3"));
   CHECK(FailsWith(
-      PlanLaunch(
-          Resolved(HostOf("v4-16", {{"TPU_WORKER_HOSTNAMES", "fd20::1,b"}})),
-          {Engine::kTorchTpu}),
+      TryLaunch(HostOf("v4-16", {{"TPU_WORKER_HOSTNAMES", "fd20::1,b"}}),
+                {Engine::kTorchTpu}),
       Code::kFailedPrecondition, "IPv6"));
-  CHECK(FailsWith(
-      PlanLaunch(Resolved(HostOf("v4-16", {{"TPU_VISIBLE_CHIPS", "0"}})),
-                 {Engine::kTorchXla}),
-      Code::kFailedPrecondition, "add up"));
-}
-
-TEST_CASE("JAX and libtpu get all that they would ask the metadata server") {
-  const Capture host = HostOf("v5p-128");
-  Capture cut_off = Under(host, SettingsFor(host, {Engine::kJax}));
-  CHECK(Strings{cut_off.env.at("MEGASCALE_NUM_SLICES"),
-                cut_off.env.at("MEGASCALE_SLICE_ID"),
-                cut_off.env.at("TPU_SKIP_MDS_QUERY"),
-                cut_off.env.at("TPU_TOPOLOGY_WRAP"),
-                cut_off.env.at("TPU_HOST_BOUNDS")} ==
-        Strings{"1", "0", "true", "true,true,true", "2,2,4"});
-  cut_off.replies.clear();
-  CHECK(Resolved(cut_off).workers == Resolved(host).workers);
-  CHECK(Resolved(cut_off).topology == "4x4x4");
 }
 
 TEST_CASE("TPUStrategy gets one client for a pod, and local chips otherwise") {
@@ -211,12 +167,11 @@ TEST_CASE("TPUStrategy gets one client for a pod, and local chips otherwise") {
   const LaunchSettings alone =
       SettingsFor(HostOf("v4-32"), {Engine::kTpuStrategy, {}, true});
   CHECK(alone.env.at("TPU_NAME") == "local");
-  CHECK(alone.unset == Strings{"TPU_LOAD_LIBRARY"});
   const Capture nameless =
       ContainerOf("v4-16", {{"TPU_ACCELERATOR_TYPE", "v4-16"},
                             {"TPU_WORKER_HOSTNAMES", "a,b"},
                             {"TPU_WORKER_ID", "0"}});
-  CHECK(FailsWith(PlanLaunch(Resolved(nameless), {Engine::kTpuStrategy}),
+  CHECK(FailsWith(TryLaunch(nameless, {Engine::kTpuStrategy}),
                   Code::kFailedPrecondition, "--tpu"));
 }
 

@@ -28,6 +28,15 @@ constexpr auto kClassDescriptions = std::to_array<ClassDescription>({
     {"Explanation",
      "The known errors of a log, first failure first, and the findings that "
      "confirm a cause."},
+    {"FirstFailure",
+     "The host that failed first, and the line that tells of it."},
+    {"HostOutcome", "Hosts to which the same thing happened."},
+    {"Libtpu", "The library that drives the chips, and what chose it."},
+    {"LintReport", "What manifests ask for, and what is wrong with them."},
+    {"Manifest", "A JobSet, and the shell lines that create its nodes."},
+    {"ManifestFinding",
+     "A mistake in a manifest. `correction` is the YAML to write."},
+    {"Workload", "Like pods that ask for chips. What is left open is None."},
     {"Finding",
      "Something worth knowing. Above \"info\" it has a fix, which is never run "
      "for you."},
@@ -59,7 +68,7 @@ constexpr auto kClassDescriptions = std::to_array<ClassDescription>({
      "The counts are of what this process would get, and it is true if that is "
      "any chip. `chips` has all on the PCI bus. `problem` says why the bus "
      "could not be read."},
-    {"LogMatch", "A known error text, and the line on which it first occurs."},
+    {"LogMatch", "The events of one family, told by the first of them."},
     {"MeshAxis",
      "How the rings along one axis lie. `longest_step` is in hops."},
     {"MeshPlan",

@@ -12,6 +12,7 @@ void BindJobs(nb::module_& module);
 void BindWaiting(nb::module_& module);
 void BindPlanning(nb::module_& module);
 void BindMeshes(nb::module_& module);
+void BindGke(nb::module_& module);
 void BindTensorFlow(nb::module_& module);
 
 }  // namespace tpuresolve::inline v1

@@ -57,6 +57,11 @@ void BindMeshes(nb::module_& module) {
         Unlocked([&] { return ArrangeDevices(placed, axes); });
     return std::vector{std::move(arranged.shape), std::move(arranged.order)};
   });
+  AddCall(module, "axis_names", [](Arguments& given) {
+    Strings names;
+    for (const AxisSize& axis : AxesAsked(given)) names.push_back(axis.name);
+    return names;
+  });
   AddCall(module, "score_mesh", [](Arguments& given) {
     const PlacedDevices placed = DevicesAsked(given);
     const std::vector<AxisSize> axes = AxesAsked(given);

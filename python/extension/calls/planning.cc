@@ -105,14 +105,14 @@ void BindCatalogue(nb::module_& module) {
     given.Read("generation", filter.generation);
     given.Read("chips", filter.chips);
     filter.min_hbm_bytes = BytesAsked(given, "min_hbm");
+    if (const auto params = given.Get<std::optional<std::string>>("params"))
+      filter.params = ValueOf(ParseParameterCount(*params));
+    given.Read("use", filter.use);
+    given.Read("bytes_per_param", filter.bytes_per_param);
     return ValueOf(ListTypes(filter));
   });
   AddCall(module, "chip", [](Arguments& given) {
-    const TypeTable table =
-        ValueOf(ListTypes({.generation = given.Get("name")}));
-    if (!table.filter.generation)
-      RaiseIfError(Invalid("name a chip, such as \"v5e\" or \"TPU v5 lite\""));
-    return table.generations.front();
+    return ValueOf(DescribeChip(given.Get("name")));
   });
   module.def("generation_name",
              [](const std::string& spelling) -> std::optional<std::string> {

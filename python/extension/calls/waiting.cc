@@ -7,28 +7,16 @@
 #include "calls/calls.h"
 #include "report/printable.h"
 #include "report/schema.h"
+#include "report/wait_schema.h"
 
 namespace tpuresolve::inline v1 {
-
-template <>
-struct Fields<Interruption::Kind> {
-  static constexpr auto kNames =
-      std::to_array<std::string_view>({"preempted", "maintenance"});
-};
-
-template <>
-struct PythonFields<Interruption> {
-  static void List(auto& value, auto& field) {
-    JSON_FIELD(kind);
-    JSON_FIELD(detail);
-    JSON_FIELD(ends_vm);
-  }
-};
 
 void BindWaiting(nb::module_& module) {
   AddCall(module, "wait", [](Arguments& given) {
     const Until until = ValueOf(ParseUntil(given.Get("until")));
     WaitOptions wait;
+    given.Read("slice", wait.slice);
+    given.Read("ignore", wait.ignore);
     if (const auto limit = given.Get<std::optional<double>>("timeout"))
       wait.limit = Seconds(*limit);
     return given.Run(

@@ -2,13 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from tpuresolve import _native
 from tpuresolve._errors import TpuResolveError
 from tpuresolve._log import warn
-from tpuresolve._options import Place, Target, Unpack
+from tpuresolve._options import Place, Target, Unpack, as_list
 from tpuresolve.results import Finding, Interruption
 
 _SIGNAL_CHECK_SECONDS = 0.05
@@ -19,14 +19,22 @@ def wait(
     timeout: float | None = None,
     *,
     tpu: Target = None,
+    slice: bool = False,
+    ignore: str | Iterable[str] = (),
     **options: Unpack[Place],
 ) -> list[Finding]:
-    """Blocks until the TPU is in that state, and returns notes such as "holders-hidden".
+    """Blocks until the TPU is in that state, and returns notes for the user.
 
-    "stopping" is preemption, or maintenance that ends the VM.
-    After `timeout` seconds it raises DEADLINE_EXCEEDED, naming what is in the way.
+    "stopping" is preemption, a shutdown, or maintenance that ends the VM. With `slice`, "ready"
+    also waits for every worker.
+
+    Raises:
+        TpuResolveError: DEADLINE_EXCEEDED after `timeout` seconds, naming what is in the way; or
+            UNKNOWN where the chips' state cannot be seen, unless "holders-hidden" is ignored.
     """
-    return _native.wait(until=until, timeout=timeout, tpu=tpu, **options)
+    return _native.wait(
+        until=until, timeout=timeout, tpu=tpu, slice=slice, ignore=as_list(ignore), **options
+    )
 
 
 class PreemptionWatcher:

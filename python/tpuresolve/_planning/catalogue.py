@@ -1,6 +1,7 @@
 """Which chips and slices exist, what they can do, and what shape they have."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from tpuresolve import _native
 from tpuresolve._options import Options, Unpack
@@ -17,7 +18,7 @@ def shape_text(shape: Shape | None) -> object:
 
 def size_text(size: Size | None) -> str | None:
     """A size as the core reads it."""
-    return None if size is None else str(size)
+    return f"{size:.0f} bytes" if isinstance(size, int | float) else size
 
 
 def chip(name: str) -> GenerationRow:
@@ -29,10 +30,29 @@ def chip(name: str) -> GenerationRow:
 
 
 def types(
-    generation: str | None = None, *, chips: int | None = None, min_hbm: Size | None = None
+    generation: str | None = None,
+    *,
+    chips: int | None = None,
+    min_hbm: Size | None = None,
+    params: float | str | None = None,
+    use: Literal["train", "serve"] | None = None,
+    bytes_per_param: float | None = None,
 ) -> TypeTable:
-    """The types that exist. `min_hbm` is a whole slice's memory, in bytes or as in "840GB"."""
-    return _native.types(generation=generation, chips=chips, min_hbm=size_text(min_hbm))
+    """The types that exist, or the smallest that hold a model.
+
+    Args:
+        min_hbm: A whole slice's usable memory, in bytes or as in "840GB".
+        params: A model's parameters, as a number or as in "70B". Activations come on top.
+        use: Count 16 bytes a parameter for "train", the default, or 2 for "serve".
+    """
+    return _native.types(
+        generation=generation,
+        chips=chips,
+        min_hbm=size_text(min_hbm),
+        params=None if params is None else str(params),
+        use=use,
+        bytes_per_param=bytes_per_param,
+    )
 
 
 def topology(

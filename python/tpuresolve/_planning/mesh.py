@@ -56,6 +56,17 @@ def arrange_devices(
     return numpy.fromiter(given, dtype=object, count=len(given))[order].reshape(shape)
 
 
+def jax_mesh(axes: Axes, *, topology: Topology | str | None = None) -> Any:
+    """The `jax.sharding.Mesh` of all the job's devices, with these axes laid on its links.
+
+    This starts JAX's backend, as `jax.devices()` does. For `topology`, see `arrange_devices`.
+    """
+    import jax
+
+    devices = arrange_devices(jax.devices(), axes, topology=topology)
+    return jax.sharding.Mesh(devices, tuple(_native.axis_names(**_axis_arguments(axes))))
+
+
 def score_mesh(
     mesh: Any, *, topology: Topology | str | None = None, bytes: Size | None = None
 ) -> MeshPlan:

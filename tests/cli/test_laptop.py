@@ -1,0 +1,99 @@
+"""A TPU VM as it is seen from outside its network."""
+
+import json
+import subprocess
+
+import pytest
+
+from support import TPU_INFO
+from support.host import codes
+
+# Keeps its words, and runs the command as the workers that they name.
+GCLOUD = """#!/bin/sh
+echo "$*" >>"$HOME/gcloud.log"
+for word; do case $word in
+  --worker=*) workers=${word#*=} ;; --output-directory=*) folder=${word#*=} ;;
+esac; done
+[ "$workers" = all ] || exec cat "$HOME/report-$workers"
+for worker in 0 1; do WORKER=$worker sh -c "$word" >"$folder/$worker.log" 2>&1; done
+"""
+
+
+@pytest.fixture
+def pod(project):
+    endpoints = [
+        {"ipAddress": f"127.0.4.{n}", "port": 8470, "accessConfig": {"externalIp": f"127.0.5.{n}"}}
+        for n in (1, 2)
+    ]
+    return project.add_node(
+        "pod",
+        "v4-16",
+        zone="europe-west4-a",
+        networkEndpoints=endpoints,
+        runtimeVersion="tpu-ubuntu2204-base",
+        schedulingConfig={"spot": True},
+        symptoms=[{"symptomType": "OUT_OF_MEMORY", "workerId": "1", "details": "killed"}],
+    )
+
+
+@pytest.fixture
+def laptop(client):
+    client.write("bin/gcloud", GCLOUD).chmod(0o755)
+    client.write("bin/ssh", "#!/bin/sh\nexit 255\n").chmod(0o755)
+    client.env["PATH"] = f"{client.root}/bin:{client.env['PATH']}"
+    return client
+
+
+def test_a_name_is_found_without_its_zone_and_shown_by_worker(laptop, pod):
+    report = laptop.report("--tpu", "pod")
+    assert (report["zone"], report["spot"], codes(report)) == ("europe-west4-a", True, set())
+    screen = laptop.tpu_info("--tpu", "pod").stdout
+    assert ["1", "127.0.4.2", "127.0.5.2"] in [line.split() for line in screen.splitlines()]
+    assert "tpu-ubuntu2204-base" in screen
+    assert "OUT_OF_MEMORY" in screen
+
+
+def test_a_name_in_two_zones_is_not_guessed(laptop, project, pod):
+    project.add_node("pod", zone="asia-east1-c")
+    message = laptop.run(TPU_INFO, "--tpu", "pod").stderr
+    assert "asia-east1-c" in message
+    assert "europe-west4-a" in message
+
+
+@pytest.mark.parametrize(
+    ("state", "verb"),
+    [("STOPPING", "tpu-vm start"), ("NEW_STATE", "tpu-info wait"), ("PREEMPTED", "tpu-vm delete")],
+)
+def test_only_a_tpu_that_cannot_run_again_is_to_be_deleted(laptop, pod, state, verb):
+    pod["state"] = state
+    (finding,) = [
+        each for each in laptop.report("--tpu", "pod")["findings"] if each["severity"] == "error"
+    ]
+    assert verb in finding["command"]
+
+
+def test_run_prints_the_line_that_runs_it_on_every_worker(laptop, pod):
+    command = ["sh", "-c", "echo 'it is' $WORKER"]
+    refused = laptop.tpu_info("run", "--tpu", "pod", "--", *command, status=2)
+    assert not (laptop.root / "gcloud.log").exists()
+    line = refused.stderr[refused.stderr.index("logs=") :]
+    laptop.write("bin/tpu-info", '#!/bin/sh\nshift 2; exec "$@"\n').chmod(0o755)
+    result = laptop.run("sh", "-c", line, cwd=laptop.root)
+    assert result.returncode == 0, result.stderr
+    logs = sorted(laptop.root.glob("logs-pod.*/*.log"))
+    assert [log.read_text() for log in logs] == ["it is 0\n", "it is 1\n"]
+
+
+def test_workers_that_ssh_does_not_reach_are_examined_through_gcloud(laptop, pod):
+    del pod["networkEndpoints"][1]["accessConfig"]
+    report = json.loads(
+        subprocess.check_output([TPU_INFO, "doctor", "--simulate", "v4-16", "--json"])
+    )
+    for worker in (0, 1):
+        report["worker_id"] = report["launch"]["rank"] = worker
+        laptop.write(f"report-{worker}", json.dumps(report))
+    result = laptop.report("doctor", "--tpu", "pod", "--slice", "--ssh")
+    assert [host["worker_id"] for host in result["host_summaries"]] == [0, 1]
+    assert "not contacted" not in json.dumps(result)
+    calls = sorted((laptop.root / "gcloud.log").read_text().splitlines(), key=len)
+    assert ["--tunnel-through-iap" in call for call in calls] == [False, True]
