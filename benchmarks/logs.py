@@ -1,5 +1,6 @@
 """`explain` on a large log, beside grep, and on the logs of a whole pod."""
 
+import json
 import random
 import re
 
@@ -10,13 +11,10 @@ from support import ROOT, TPU_INFO
 def known_texts() -> list[str]:
     """The stems of every family. The conditions beside them are left out."""
     tables = "".join(file.read_text() for file in ROOT.glob("src/postmortem/*_families.cc"))
-    rows = re.findall(r'(?m)^    \{"[\w-]+", k\w+, \{(.*?)\},(?:$| \{)', tables)
-    quoted = r'"((?:[^"\\]|\\.)*)"'
-    return [
-        first or alone
-        for row in rows
-        for first, alone in re.findall(rf'\{{{quoted}(?:, "(?:[^"\\]|\\.)*")*\}}|{quoted}', row)
-    ]
+    text = r'"(?:[^"\\]|\\.)*"'
+    stem = rf"({text})|\{{({text})(?:, {text})*\}}"
+    lists = re.findall(rf'(?m)^    \{{"[\w-]+", k\w+, \{{(?P<all>(?:(?:{stem})(?:, )?)+)', tables)
+    return [json.loads("".join(found)) for each in lists for found in re.findall(stem, each[0])]
 
 
 def training_lines() -> str:

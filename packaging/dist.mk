@@ -1,4 +1,4 @@
-# `make dist` and its proofs (docs/install.md). The Makefile includes this file.
+# `make dist` and its proofs (packaging/README.md). The Makefile includes this file.
 
 ARCHES ?= x86_64 aarch64
 JOBS ?= $(shell nproc)

@@ -1,4 +1,4 @@
-// What was read from a System, and its file format (docs/captures.md).
+// What was read from a System, and its file format (README.md).
 
 #ifndef TPURESOLVE_CAPTURE_CAPTURE_H_
 #define TPURESOLVE_CAPTURE_CAPTURE_H_

@@ -1,5 +1,6 @@
 """The launch settings form one job on the real engines, on CPU."""
 
+import re
 import subprocess
 import sys
 import textwrap
@@ -73,6 +74,31 @@ def test_jax_finds_the_same_job_aided_as_unaided(make_host, closing):
     )
     result = host.run(sys.executable, ROOT / "tests/programs/jax_detection.py", *four_workers.HOSTS)
     assert result.returncode == 0, result.stderr
+
+
+def test_the_manual_s_loop_stops_all_hosts_at_one_step(make_host, closing):
+    page = (ROOT / "docs/slices.md").read_text()
+    (loop,) = re.findall(r"(?s)```python\n(from jax.experimental.*?)```", page)
+    source = f"""
+import itertools, jax, tpuresolve
+jax.distributed.initialize(**tpuresolve.launch("jax").jax_arguments)
+batches = itertools.count()
+step = lambda batch: batch or print("started", flush=True)
+save_checkpoint = lambda: print("saved", batch)
+{loop}"""
+    hosts = four_workers.HOSTS[:2]
+    servers = [closing(MetadataServer(tpu_attributes("v4-16", hosts, id_))) for id_ in (0, 1)]
+    jobs = [
+        make_host("v4", env=cloud_overrides(server.address) | CPU_JAX).start(
+            sys.executable, "-c", source
+        )
+        for server in servers
+    ]
+    assert all("started\n" in job.stdout for job in jobs)
+    servers[1].set("instance/preempted", "TRUE")
+    first, second = (job.communicate(timeout=120)[0].splitlines()[-1] for job in jobs)
+    assert first == second
+    assert first.startswith("saved")
 
 
 def test_tensorflow(make_host, closing):

@@ -1,6 +1,7 @@
 """The examples for trainers, built as new projects against an installed library."""
 
 import os
+import re
 
 import pytest
 
@@ -25,6 +26,9 @@ def built(tmp_path_factory):
     flags = run("pkg-config", "--cflags", "--libs", "tpuresolve", env=search).split()
     flags += [f"-Wl,-rpath,{libraries}", "-std=c99", "-Wall", "-Werror"]
     run("cc", ROOT / "examples/start.c", "-o", folder / "start", *flags)
+    (program,) = re.findall(r"(?s)```cpp\n(.*?)```", (ROOT / "docs/embedding.md").read_text())
+    flags = run("pkg-config", "--cflags", "--libs", "tpuresolve-cxx", env=search).split()
+    run("c++", "-std=c++17", "-xc++", "-", "-o", folder / "manual", *flags, input=program)
     pjrt.build_plugin(folder, includes)
     return folder
 
@@ -36,6 +40,7 @@ def test_it_gives_the_runtime_what_the_metadata_lacks(built, make_host, closing)
     host.env |= {"TPU_LIBRARY_PATH": str(built / "libtpu.so"), "PLUGIN_DEVICES": "1"}
     result = host.run(built / "trainer", 3)
     assert result.stdout == "rank 0 of 1 with 1 devices\ncheckpoint at step 3\n", result.stderr
+    assert host.run(built / "manual").stdout == "rank 0 of 1"
     in_c = host.run(built / "start").stdout
     assert '"TPU_ACCELERATOR_TYPE": "v6e-1"' in in_c
     assert f'"path": "{built}/libtpu.so"' in in_c

@@ -61,7 +61,7 @@ def test_the_command_has_two_names_and_its_manuals(prefix):
 
 
 def test_fetch_content_as_the_manual_has_it(tmp_path):
-    manual = (ROOT / "docs/install.md").read_text()
+    manual = (ROOT / "docs/embedding.md").read_text()
     (lines,) = re.findall(r"(?s)```cmake\n(include\(FetchContent\).*?)```", manual)
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.22)\nproject(trainer CXX)\n"

@@ -13,14 +13,14 @@ TRANSCRIPTS = [
     pytest.param(command, output, id=command)
     for page in PAGES
     for command, output in re.findall(
-        r"```console\n\$ tpu-info (.*)\n([^$]*?)```", page.read_text()
+        r"```console\n\$ tpu-info (.*)\n([\s\S]*?)```", page.read_text()
     )
 ]
 
 
 @pytest.mark.parametrize(("command", "output"), TRANSCRIPTS)
 def test_a_transcript_is_real(make_host, command, output):
-    status = int(output.startswith("A job would fail"))
+    status = int("\nerror " in output)
     assert make_host().tpu_info(*shlex.split(command), cwd=ROOT, status=status).stdout == output
 
 
@@ -42,7 +42,7 @@ def test_every_finding_is_explained():
     page = (
         (ROOT / "docs/troubleshooting.md").read_text().split("\n## Findings")[1].split("\n## ")[0]
     )
-    assert set(re.findall(r"(?m)^\| `([\w-]+)` \|", page)) == raised
+    assert set(re.findall(r"(?m)^- `([\w-]+)`: ", page)) == raised
 
 
 def test_links_lead_somewhere():
