@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
+from benchmarks.floor import round_trips
 from benchmarks.measure import Bench, Work, measure, ratio, show
 from support import ROOT, TPU_INFO, cloud_overrides, rpc
 from support.host import Host, slice_variables
@@ -66,14 +67,17 @@ def busy_pod_worker(bench: Bench) -> None:
     metadata = bench.closing(MetadataServer(tpu_attributes("v6e-16", POD, 2)))
     latencies = [rpc.labelled("buffer-size", "8MB+", counts=[0, 10, 20, 40, 30, 0])]
     metrics = {"megascale.dcn_transfer_latencies.microsecond.cumulative.distribution": latencies}
-    bench.closing(rpc.runtime(rpc.usage([8, 9, 12, 13]) | metrics))
+    metrics |= rpc.usage([8, 9, 12, 13])
+    bench.closing(rpc.runtime(metrics))
     host = bench.make_host("v6e", env=cloud_overrides(metadata.address))
     record_libtpu(host)
     job = "sleep 900 3</dev/vfio/0 4</dev/vfio/1 5</dev/vfio/2 6</dev/vfio/3 &"
     commands = our_commands()
+    least = round_trips(host, metadata.port, list(metrics))
     for pause, runs in [(0, 30), (0.2, 4)]:
-        theirs, *builds = measure(
+        floor, theirs, *builds = measure(
             host,
+            Work(least, "answered", runs, job, pause),
             Work([GOOGLE], "13.33 us", runs=1, before=job, pause=pause),
             *(Work([each], "13.33 us", runs, job, pause) for each in commands.values()),
             turns=9,
@@ -83,6 +87,7 @@ def busy_pod_worker(bench: Bench) -> None:
             theirs,
             requests_of(metadata, host, [GOOGLE]),
         )
+        show("the round trips alone", floor, f"Google's {ratio(theirs, floor)}")
         for (name, command), ours in zip(commands.items(), builds, strict=True):
             show(
                 name,

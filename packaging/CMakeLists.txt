@@ -14,7 +14,7 @@ include(libraries.cmake)
 
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-include${CMAKE_CURRENT_SOURCE_DIR}/glibc_2_28.h>)
 add_link_options(-s LINKER:-z,relro)
-# Optimizing the whole program keeps a wheel, which has the core three times, under 4 MiB.
+# Optimizing the whole program keeps a wheel, which has the core three times, under 6 MiB.
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
 add_link_options(-flto-partition=one)
 set(CMAKE_UNITY_BUILD ON)

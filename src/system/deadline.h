@@ -17,7 +17,7 @@ class Deadline {
   Deadline(Seconds budget, std::function<bool()> cancelled);
 
   Seconds Left() const;
-  bool Cancelled() const { return cancelled_(); }
+  bool Cancelled() const { return cancelled_ && cancelled_(); }
   bool Over() const { return Left() <= Seconds(0) || Cancelled(); }
   // How long to block before asking Over() again.
   int PollMillis() const;

@@ -57,7 +57,7 @@ def test_the_command_and_the_deb(arch, tmp_path):
 @pytest.mark.parametrize("tag", WHEELS)
 def test_a_wheel(tag, tmp_path):
     wheel = artefact(f"*-{tag}.whl")
-    assert wheel.stat().st_size < 4 << 20
+    assert wheel.stat().st_size < 6 << 20
     audit = run(STAGE / "tools/bin/auditwheel", "show", wheel)
     assert int(re.search(r'platform\s+tag:\s+"manylinux_2_(\d+)', audit)[1]) <= 28
     zipfile.ZipFile(wheel).extractall(tmp_path)

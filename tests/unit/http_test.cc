@@ -9,6 +9,7 @@
 
 #include "net/live_system.h"
 #include "net/retry.h"
+#include "system/deadline.h"
 #include "system/posix.h"
 #include "unit/support.h"
 
@@ -57,6 +58,10 @@ std::string HttpReply(int status, std::string_view body) {
       "HTTP/1.1 {} X\r\nContent-Length: {}\r\nETag: e\r\nSet-Cookie: "
       "c\r\n\r\n{}",
       status, body.size(), body);
+}
+
+TEST_CASE("A deadline that nobody can cancel lasts its time") {
+  CHECK_FALSE(Deadline(Seconds(3600), Options().cancelled).Over());
 }
 
 TEST_CASE("Only what is retryable is retried") {
