@@ -23,7 +23,7 @@ TIDYING = {
 def stub_of(module: ModuleType) -> str:
     generator = StubGen(module)
     generator.put(module)
-    text = generator.get()
+    text: str = generator.get()
     for pattern, replacement in TIDYING.items():
         text = re.sub(pattern, replacement, text)
     return text

@@ -98,6 +98,19 @@ size_t HostPrefix(LogLine& line) {
   return end + 1;
 }
 
+// "2020-12-05 12:02:26 10.0.0.3 [3] ", as xla_dist writes.
+size_t TimeAndHostPrefix(LogLine& line) {
+  constexpr std::string_view kTime = "9999-99-99 99:99:99 9";
+  if (!HasShape(line.text, kTime)) return 0;
+  const auto [address, rest] =
+      Cut(line.text.substr(kTime.size() - 1, 32), " [");
+  const size_t end = rest.find(']');
+  if (end == kNoPosition || !IsIpAddress(std::string(address))) return 0;
+  line.stamp = line.text.substr(0, kTime.size() - 2);
+  line.host = address;
+  return kTime.size() + address.size() + end + 2;
+}
+
 // "MM-DD" or "YYYY-MM-DD", from the word before a time of day.
 std::string DateBefore(std::string_view lead) {
   const auto last = [&](std::string_view shape) {
@@ -136,6 +149,7 @@ void TakePrefixes(LogLine& line) {
     } else {
       if (line.stamp.empty()) length = StampPrefix(line);
       if (length == 0 && line.host.empty()) length = HostPrefix(line);
+      if (length == 0 && line.host.empty()) length = TimeAndHostPrefix(line);
     }
     if (length == 0) return;
     line.text.remove_prefix(length);

@@ -16,7 +16,7 @@ namespace tpuresolve::inline v1 {
 struct LogLine {
   std::string_view host;     // From a prefix or a record; else empty.
   std::string_view process;  // Tells apart the writers of one host.
-  std::string_view stamp;    // The collector's time, in RFC 3339.
+  std::string_view stamp;    // The collector's date and time.
   std::string_view text;     // Without those, and without colours.
   int64_t number = 0;        // In its file, from 1.
 };

@@ -20,6 +20,8 @@ void AddCloudFamilies(Families& families) {
     {"quota", kCause, {{"Quota limit '", "exceeded"}, {"QUOTA_EXCEEDED", "TPU"}, {"Quota 'TPU", "exceeded"}},
      {{"The project's quota is 0, or used up. Zones, regions and Spot each have their own.", "Ask for that very quota, or delete idle TPUs."}}, "quota=Quota limit |quota=Quota |limit=Limit: #", "The quota {quota} is {limit}.|The quota is {quota}."},
     {"create-permission", kCause, {"does not have permission to submit requests into this queue"}, {{"The project is not enabled for that type in that zone.", "Try another zone or type, or ask Google for access."}}},
+    {"tpu-lookup", kCause, {"Could not lookup TPU metadata from name", "Permission 'tpu.nodes."},
+     {{"The TPU API did not give that TPU: its name, zone or project is wrong, or the account lacks a role or the VM a scope.", "`tpu-info --tpu NAME` says which. On the TPU VM itself, pass tpu=\"local\"."}}},
     {"create-bad-request", kCause, {"Cloud TPU received a bad request", {"was not found in zone", "accelerator|TPU"}}, {{"The zone does not offer that type, or a value is wrong.", "Choose a zone that has it. `tpu-info types` has the names."}}},
     {"ssh", kCause, {"Could not SSH into the instance", "SSH Key is not present in the SSH agent"},
      {{"A firewall, the key or a missing external address is in the way, or the TPU was preempted.", "See its state with `tpu-info --tpu NAME`. Then open port 22, or add --tunnel-through-iap."}}},

@@ -44,6 +44,12 @@ bool IsFatalLine(std::string_view text) {
   return text.size() > 30 && text.substr(26, 4) == ": F ";
 }
 
+bool IsBareErrorLine(std::string_view text) {
+  const std::string_view name = text.substr(0, text.substr(0, 100).find(':'));
+  return (name.ends_with("Error") || name.ends_with("Exception")) &&
+         name != "Error" && IsWord(name, "._");
+}
+
 bool IsProgressLine(std::string_view text) {
   if (text.empty() ||
       text.find_first_of("0123456789") == std::string_view::npos ||

@@ -18,6 +18,8 @@ bool IsExceptionLine(std::string_view text);
 bool IsFrameLine(std::string_view text);
 // glog's, or TensorFlow's, at the level that ends the process.
 bool IsFatalLine(std::string_view text);
+// "ValueError: ...", as people paste it without its traceback. This is quick.
+bool IsBareErrorLine(std::string_view text);
 // A training step, an epoch or a served request.
 bool IsProgressLine(std::string_view text);
 // What comes before a traceback that the program caught and only logs.

@@ -24,6 +24,7 @@ void AddHarmlessFamilies(Families& families) {
   const CommonCauses c;
   families.insert(families.end(), {
     {"check-failed-noise", kHarmless, {"Check failed with unknown exit code"}, {{"vLLM prints this as it starts.", "Ignore it."}}},
+    {"protobuf-noise", kHarmless, {"object has no attribute 'GetPrototype'"}, {{"TensorFlow prints this as it is imported beside a newer protobuf.", "Ignore it, unless the import fails."}}},
     {"fork-warning", kHarmless, {"os.fork() was called"}, {{"The program forked after JAX had started threads.", "If it hangs, start workers with \"spawn\"."}}},
     {"hugepages", kHarmless, {"Transparent hugepages are not enabled"}, {{"Huge pages are off, which only slows the start.", "Turn them on where you can.", {"hugepages-off"}}}},
     {"log-dir", kHarmless, {"Could not open the log file"}, {{"The log folder is another user's.", "Set TPU_LOG_DIR.", {"log-dir-unwritable"}}}},

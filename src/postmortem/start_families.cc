@@ -81,6 +81,8 @@ void AddStartFamilies(Families& families) {
     {"legacy-tpu-node", kCause, {"Requested backend tpu_driver", "Failed to connect to remote server at address: grpc://", "Failed to open the gRPC driver", "does not support TPUs on Colab"}, {c.node_client}, "", "", "start"},
     {"tf-client-side-input", kCause, {{"failed to connect to all addresses", "/job:localhost|RemoteCall"}},
      {{"A Python generator probably feeds a remote TPU, which cannot call back into this process.", "Read with tf.data from gs://, or use a TPU VM."}}},
+    {"tf-worker-version", kCause, {{"registered in binary running on", "-w-"}},
+     {{"The TPU's workers run another TensorFlow than this program, or lack a custom op.", "Give the TPU the software version of your TensorFlow."}}},
     {"tf-local-filesystem", kCause, {"File system scheme '[local]' not implemented"}, {{"A remote TPU cannot read this machine's disk.", "Use a gs:// path."}}},
     {"tf-uneven-workers", kCause, {"TPU cores on each host is not same"}, {{"The workers have different numbers of devices.", "Compare them with `tpu-info doctor --slice --ssh`."}}},
     {"cpu-fallback", kWarning, {"A Google TPU may be present", {"falling back to CPU", "TPU", "NVIDIA"}, "No hardware is found. Using default TPU version", "TPU_LOAD_LIBRARY=0, not loading libtpu"},

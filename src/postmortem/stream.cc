@@ -56,6 +56,8 @@ void EventStream::Take(const LogLine& line, size_t file, int64_t order,
                      .time_is_own = !clock.empty()},
                     found);
   }
+  if (bare_error_ || IsBareErrorLine(text))
+    FollowBareError(line, file, order, !found.stems.empty());
   if (!text.empty()) previous_.assign(EndOf(text, kFoldBytes));
   host_.file = file;
   host_.line = line.number;
@@ -190,6 +192,27 @@ void EventStream::TakeNotableLine(const LogLine& line, Event event,
   traceback_.reset();
 }
 
+// Programs also print the errors that they catch, so one with no traceback
+// counts only where the log ends.
+void EventStream::FollowBareError(const LogLine& line, size_t file,
+                                  int64_t order, bool has_stem) {
+  constexpr int kMostLinesAfter = 5;
+  if (!has_stem && IsBareErrorLine(line.text)) {
+    const std::string text(line.text.substr(0, kLongestKeptLine));
+    bare_error_ = {.family = &matcher_.Named("unknown"),
+                   .file = file,
+                   .line = line.number,
+                   .order = order,
+                   .time = FindLogTime(last_clock_),
+                   .text = text,
+                   .passage = text};
+    lines_after_bare_error_ = 0;
+  } else if (++lines_after_bare_error_ > kMostLinesAfter ||
+             IsProgressLine(line.text)) {
+    bare_error_.reset();
+  }
+}
+
 void EventStream::NoteProgress(const Event& at) {
   // Output is buffered, and hosts may share a file, so a little proves nothing.
   constexpr int kLinesThatProve = 1000;
@@ -275,6 +298,10 @@ void EventStream::Finish() {
     traceback_->header.family = &matcher_.Named("unknown");
     Record(std::move(traceback_->header));
   }
+  if (bare_error_ && std::ranges::all_of(host_.events, [](const Event& event) {
+        return event.family->role == Role::kHarmless;
+      }))
+    Record(*std::exchange(bare_error_, std::nullopt));
   if (const std::optional<LogTime> last = FindLogTime(last_clock_);
       last && (!host_.time || last->unix_time > host_.time->unix_time))
     host_.time = last;

@@ -51,6 +51,8 @@ class EventStream {
   bool GoesOnWithOpenEvent(std::string_view text,
                            const StemFinder::Found& found) const;
   void BeginTraceback(std::string_view text, Event header);
+  void FollowBareError(const LogLine& line, size_t file, int64_t order,
+                       bool has_stem);
   void NoteProgress(const Event& at);
   void Close();
   void EndChain();
@@ -65,6 +67,8 @@ class EventStream {
   std::string last_clock_;  // The start of the last line that had a time.
   std::optional<Traceback> traceback_;
   std::optional<OpenEvent> open_;
+  std::optional<Event> bare_error_;  // While the log may yet end with it.
+  int lines_after_bare_error_ = 0;
   std::optional<Event>
       chain_;  // The exception that stands for those chained to it.
   bool chain_goes_on_ = false;

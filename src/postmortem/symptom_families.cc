@@ -18,7 +18,7 @@ void AddSymptomFamilies(Families& families) {
     {"left-early", kSymptom, {{"reached the barrier: 1/", "Id: Shutdown"}},
      {{"One process ended while all the others ran on.", "Read its log: it crashed, or took another path through the program."}},
      "task=first task at the barrier: #", "The one that left is task {task}.", "peers", "were told that it had left"},
-    {"barrier-timeout", kSymptom, {"Barrier timed out", "Shutdown barrier has failed", "Shutdown barrier in coordination service has failed", "Failed to meet rendezvous", "Barrier failed because", "Timed out waiting for barrier"},
+    {"barrier-timeout", kSymptom, {"Barrier timed out", "Shutdown barrier has failed", "Shutdown barrier in coordination service has failed", "Failed to meet rendezvous", "Barrier failed because", "Timed out waiting for barrier", "GetKeyValue() timed out"},
      {c.peer_died, {"A host took another path through the program, or is slow on storage.", "Read the missing task's log. Raise the timeout only for a host that is merely slow."}},
      "arrived=reached the barrier: #|of=reached the barrier: %|task=timed out task names: #", "{arrived} of {of} arrived, and task {task} did not.|{arrived} of {of} arrived.", "peers", "timed out waiting for it"},
     {"task-restarted", kSymptom, {"tried to connect with a different incarnation"},

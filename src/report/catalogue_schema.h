@@ -54,7 +54,8 @@ struct Fields<TypeRow> {
 
 template <>
 struct Fields<ModelUse> {
-  static constexpr auto kNames = std::to_array<std::string_view>({"train", "serve"});
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"train", "serve"});
 };
 
 template <>

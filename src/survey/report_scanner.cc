@@ -74,7 +74,7 @@ absl::Status ReportScanner::Feed(const LogLine& line) {
   if (source.text.size() > std::max(kWorthParsing, 2 * source.unfinished))
     Drain(source, /*is_all=*/false);
   last_ = &source;
-  if (held_ <= 4 * kMaxInputBytes && sources_.size() <= 4 * kMaxWorkers)
+  if (held_ <= 4 * kMaxInputBytes && sources_.size() <= size_t{4} * kMaxWorkers)
     return absl::OkStatus();
   return Invalid(
       "has unfinished or interleaved reports past the limit of {} MiB; collect "

@@ -40,7 +40,8 @@ absl::Status AddFiles(const std::string& path, int depth, bool is_named,
   ASSIGN_OR_RETURN(Strings names, ListLiveFolder(path));
   std::ranges::sort(names);
   for (const std::string& name : names) {
-    const std::string inside = path + (path.ends_with('/') ? "" : "/") + name;
+    const std::string inside =
+        Format("{}{}{}", path, path.ends_with('/') ? "" : "/", name);
     // A link to a neighbour, as libtpu makes to its newest log, adds nothing.
     const std::optional<std::string> target = ReadLiveLink(inside);
     if (name.starts_with('.') || (target && !Contains(*target, "/"))) continue;

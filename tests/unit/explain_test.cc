@@ -149,6 +149,12 @@ TEST_CASE("A healthy run raises no alarm") {
           .first);
 }
 
+TEST_CASE("An error with no traceback counts only where the log ends with it") {
+  const std::string error = "ModuleNotFoundError: No module named 'flax'\n";
+  CHECK(FirstOf(Explained("step 1\n" + error)).line == 2);
+  CHECK_FALSE(Explained(error + "step 1\n").first);
+}
+
 TEST_CASE("Figures are read whole, and an event counts once") {
   const Explanation memory = Explained(
       "RESOURCE_EXHAUSTED: Ran out of memory in memory space hbm. Used 40.50G "
@@ -182,6 +188,8 @@ TEST_CASE("Every form of a log gives the same first failure") {
   CHECK(FirstOf(
             Explained("(Worker pid=7, ip=10.0.0.2) " + std::string(kDiskFull)))
             .host == "10.0.0.2");
+  CHECK(FirstOf(Explained(At(1, "10.0.0.3 [3] ") + kDiskFull)).host ==
+        "10.0.0.3");
   CHECK(Explained(ReadTestFile("fuzz/inputs/log/notebook"))
             .matches.at(0)
             .family == "tf-no-name");

@@ -89,7 +89,7 @@ Options Arguments::TakeOptions() {
     options.timeout = Seconds(*seconds);
   if (const nb::object tokens = Take("tokens"); !tokens.is_none())
     options.token_cache = nb::cast<SharedTokens&>(tokens).cache;
-  if (unread_.size() > 0)
+  if (!unread_.empty())
     throw nb::type_error(Format("unexpected keyword argument {}",
                                 nb::repr(unread_.keys()[0]).c_str())
                              .c_str());

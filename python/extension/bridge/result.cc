@@ -68,7 +68,7 @@ void Construct(const ResultType& type, nb::handle self, const nb::tuple& first,
               }
             }});
   if (position < first.size()) throw nb::type_error("too many arguments");
-  if (rest.size() > 0)
+  if (!rest.empty())
     throw nb::type_error(
         Format("unexpected field {}", nb::repr(rest.keys()[0]).c_str())
             .c_str());

@@ -161,7 +161,7 @@ def _patch_gcs_config(module: ModuleType) -> None:
 
 def _name_credentials_file(device: str | None = None) -> None:
     """Points TensorFlow's `gs://` at the default credentials, which it reads on first use."""
-    secret, path = _native.credentials_for_tensorflow("")
+    secret, path, _ = _native.credentials_for_tensorflow("")
     if secret:
         os.environ["GOOGLE_APPLICATION_CREDENTIALS"] = path
     else:
