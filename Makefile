@@ -66,8 +66,8 @@ test: build package $(SERVERS)
 	@scripts/install-packages $(TEST_PACKAGES)
 	cmake --preset test >/dev/null && cmake --build build/test
 	$(ISOLATED) ctest --test-dir build/test --output-on-failure
-	$(PYTEST) tests/packaging
-	$(ISOLATED) $(PYTEST) tests/cli tests/python tests/frameworks
+	@scripts/side-by-side '$(ISOLATED) $(PYTEST) tests/cli' \
+	  '$(ISOLATED) $(PYTEST) tests/python tests/frameworks' 'nice $(PYTEST) tests/packaging'
 
 lint: quick-lint clang-tidy
 
@@ -92,9 +92,10 @@ sanitizer-builds:
 	cmake --preset tsan >/dev/null && cmake --build build/tsan --target threads tpu-info tpuresolve_c
 
 # The sweeps run the command some 2,000 times, which takes a quarter of an hour under ASan.
+UNDER_ASAN = TPU_INFO=build/asan/tpu-info $(ISOLATED) $(PYTEST) -m "not sweep"
 sanitize: package sanitizer-builds $(SERVERS)
 	$(ISOLATED) ctest --test-dir build/asan --output-on-failure
-	TPU_INFO=build/asan/tpu-info $(ISOLATED) $(PYTEST) tests/cli -m 'not sweep'
+	@scripts/side-by-side '$(UNDER_ASAN) tests/cli/test_[a-l]*' '$(UNDER_ASAN) tests/cli/test_[!a-l]*'
 	setarch -R build/tsan/tpu-info --simulate v5e-16 | grep -q v5litepod-16
 	THREADS_PROGRAM=build/tsan/tests/threads $(ISOLATED) $(PYTEST) tests/cli/test_threads.py
 

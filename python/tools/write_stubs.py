@@ -26,7 +26,9 @@ def stub_of(module: ModuleType) -> str:
     text: str = generator.get()
     for pattern, replacement in TIDYING.items():
         text = re.sub(pattern, replacement, text)
-    return text
+    # The order in which classes are made depends on the compiler.
+    head, *entries = map(str.strip, re.split(r"(?m)^(?=class |def |__all__)", text))
+    return "\n\n".join([head, *sorted(entries)]) + "\n"
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <string>
 #include <system_error>
 #include <thread>
@@ -63,7 +64,7 @@ class Stragglers {
 
 constinit Stragglers stragglers;
 
-enum class Stage { kWaiting, kRunning, kFinished };
+enum class Stage { kWaiting, kRunning, kFinished, kOutOfMemory };
 
 // Shared with threads that may outlive the call.
 struct ErrandQueue {
@@ -83,9 +84,15 @@ void WorkThrough(ErrandQueue& queue) {
     if (stragglers.Has(queue.errands[index].name)) continue;
     queue.stages[index] = Stage::kRunning;
     lock.unlock();
-    queue.errands[index].run();
+    Stage stage = Stage::kFinished;
+    try {
+      queue.errands[index].run();
+    } catch (const std::bad_alloc&) {
+      // From a thread of ours, it would end the whole program.
+      stage = Stage::kOutOfMemory;
+    }
     lock.lock();
-    queue.stages[index] = Stage::kFinished;
+    queue.stages[index] = stage;
     if (queue.slots[index] != nullptr) *queue.slots[index] = 0;
   }
   --queue.threads;
@@ -143,16 +150,19 @@ std::vector<absl::Status> RunErrands(std::vector<Errand> errands,
     lock.lock();
   }
   queue->next = count;
-  std::vector<bool> finished;
+  const std::vector<Stage> stages = queue->stages;
   for (size_t i = 0; i < count; ++i) {
     if (queue->stages[i] == Stage::kRunning)
       queue->slots[i] = stragglers.Add(queue->errands[i].name);
-    finished.push_back(queue->stages[i] == Stage::kFinished);
   }
   lock.unlock();
   std::vector<absl::Status> outcomes(count);
   for (size_t i = 0; i < count; ++i) {
-    if (!finished[i]) outcomes[i] = failure.ok() ? deadline.Failure() : failure;
+    if (stages[i] == Stage::kOutOfMemory) {
+      outcomes[i] = Error(Code::kResourceExhausted, "ran out of memory");
+    } else if (stages[i] != Stage::kFinished) {
+      outcomes[i] = failure.ok() ? deadline.Failure() : failure;
+    }
   }
   return outcomes;
 }

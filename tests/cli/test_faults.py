@@ -18,7 +18,7 @@ from support.http2 import DATA, END_HEADERS, END_STREAM, HEADERS, answer
 from support.web import TOKEN, GoogleApi, HttpServer, MetadataServer
 
 # The sanitizers reserve terabytes, so only the plain build can run under a cap.
-MEMORY_CAP = [] if "TPU_INFO" in os.environ else ["prlimit", f"--as={256 << 20}"]
+MEMORY_CAP = [] if "TPU_INFO" in os.environ else ["prlimit", f"--data={256 << 20}"]
 OK = b"HTTP/1.1 200 OK\r\nMetadata-Flavor: Google\r\n"
 
 

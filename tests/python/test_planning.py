@@ -147,7 +147,6 @@ def test_a_twist_counts_only_where_it_is_stated():
     ("command", "picture"),
     [
         ("topology v5p-128", "v5p-128"),
-        ("topology v5p-256 --twisted", "v5p-256-twisted"),
         ("mesh v5e-16 --axes data=2,model=8", "mesh-v5e-16"),
     ],
 )

@@ -13,7 +13,9 @@ import tpuresolve.testing
 
 
 def completions(source):
-    script = jedi.Script(f"import tpuresolve\n{source}", environment=jedi.InterpreterEnvironment())
+    script = jedi.Script(
+        f"import tpuresolve\n{source}", environment=jedi.create_environment(sys.prefix)
+    )
     return {each.name for each in script.complete()}
 
 

@@ -54,8 +54,9 @@ int main(int argc, char** argv) {
 
   const LaunchSettings jax = *PlanLaunch(tpu, {*ParseEngine("jax")});
   EXPECT(jax.num_processes == 4 &&
-         Has(ToShell(jax), "JAX_COORDINATOR_ADDRESS=198.18.0.1:8482"));
-  EXPECT(PlanLaunch(tpu, {Engine::kTorch})->env.at("WORLD_SIZE") == "4");
+         jax.coordinator_address == "198.18.0.1:8482" &&
+         Has(ToShell(jax), "TPURESOLVE_RANK=0"));
+  EXPECT(PlanLaunch(tpu, {Engine::kTorch})->env.at("PET_NNODES") == "4");
   EXPECT(PlanLaunch(tpu, {Engine::kTensorFlow, {}, true, 2222})
              ->env.contains("TF_CONFIG"));
   EXPECT(PlanLaunch(tpu, {.chips = {2, 3}})->env.at("TPU_VISIBLE_CHIPS") ==

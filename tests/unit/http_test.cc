@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include <array>
+#include <new>
 #include <string>
 #include <string_view>
 #include <thread>
 
 #include "net/live_system.h"
 #include "net/retry.h"
+#include "system/background.h"
 #include "system/deadline.h"
 #include "system/posix.h"
 #include "unit/support.h"
@@ -58,6 +60,14 @@ std::string HttpReply(int status, std::string_view body) {
       "HTTP/1.1 {} X\r\nContent-Length: {}\r\nETag: e\r\nSet-Cookie: "
       "c\r\n\r\n{}",
       status, body.size(), body);
+}
+
+TEST_CASE(
+    "A step that runs out of memory on our thread is an error, and no abort") {
+  CHECK(absl::IsResourceExhausted(
+      RunErrands({{"greedy", [] { throw std::bad_alloc(); }}},
+                 Deadline(Seconds(60), {}))
+          .front()));
 }
 
 TEST_CASE("A deadline that nobody can cancel lasts its time") {
