@@ -94,8 +94,8 @@ sanitizer-builds:
 # The sweeps run the command some 2,000 times, which takes a quarter of an hour under ASan.
 UNDER_ASAN = TPU_INFO=build/asan/tpu-info $(ISOLATED) $(PYTEST) -m "not sweep"
 sanitize: package sanitizer-builds $(SERVERS)
-	$(ISOLATED) ctest --test-dir build/asan --output-on-failure
-	@scripts/side-by-side '$(UNDER_ASAN) tests/cli/test_[a-l]*' '$(UNDER_ASAN) tests/cli/test_[!a-l]*'
+	@scripts/side-by-side '$(ISOLATED) ctest --test-dir build/asan --output-on-failure' \
+	  '$(UNDER_ASAN) tests/cli/test_[a-l]*' '$(UNDER_ASAN) tests/cli/test_[!a-l]*'
 	setarch -R build/tsan/tpu-info --simulate v5e-16 | grep -q v5litepod-16
 	THREADS_PROGRAM=build/tsan/tests/threads $(ISOLATED) $(PYTEST) tests/cli/test_threads.py
 
