@@ -69,8 +69,8 @@ struct PodFacts {
   Entry subdomain;
   Entry host_network;
   Entry dns_policy;
-  bool is_patch =
-      false;  // It has no image, and is meant to be merged into another.
+  // It has no image, and is meant to be merged into another.
+  bool is_patch = false;
   bool may_be_unready = false;  // While it waits for its peers.
 
   // Unset if the label is not selected, or not with one value.
@@ -143,7 +143,16 @@ struct ClassPriority {
   Entry count;
 };
 
+// A document that asks for chips, and is of no kind that is read.
+struct UnreadKind {
+  std::string file;
+  int line = 0;
+  std::string kind;
+  std::string_view meant;  // The known kind that it misspells, if any.
+};
+
 struct ManifestFacts {
+  std::vector<UnreadKind> unread;
   std::vector<WorkloadFacts> workloads;
   // By name. Files may have namesakes.
   std::multimap<std::string, ServiceFacts> services;

@@ -120,6 +120,23 @@ constexpr auto kKinds = std::to_array<KindRow>({
     {"RayService", "spec.rayClusterConfig", ReadRayCluster},
 });
 
+bool AsksForChips(const YamlNode& node) {
+  return node["limits"][kChipResource] ||
+         std::ranges::any_of(node.items, [](const YamlNode* item) {
+           return AsksForChips(*item);
+         });
+}
+
+std::string_view KindMisspelledAs(const std::string& kind) {
+  std::string letters = Lower(kind);
+  std::erase_if(letters,
+                [](char letter) { return letter < 'a' || letter > 'z'; });
+  for (const KindRow& row : kKinds) {
+    if (Lower(row.kind) == letters) return row.kind;
+  }
+  return "";
+}
+
 void ReadClaim(const YamlNode& spec, const std::string& name,
                const std::string& file, ManifestFacts& facts) {
   for (const YamlNode* each : spec.At("devices.requests").items) {
@@ -170,6 +187,9 @@ void ReadDocument(const YamlNode& document, const std::string& file,
       return set.pod.containers.empty() && set.pod.claims.empty();
     });
     if (!workload.sets.empty()) facts.workloads.push_back(std::move(workload));
+  } else if (AsksForChips(document)) {
+    facts.unread.push_back(
+        {file, document.LineOf("kind"), kind, KindMisspelledAs(kind)});
   }
 }
 

@@ -42,6 +42,23 @@ ManifestFinding MakeManifestFinding(LintCode code, Severity severity,
   return finding;
 }
 
+ManifestFinding FindingOf(const UnreadKind& unread) {
+  if (!unread.meant.empty())
+    return MakeManifestFinding(
+        "kind-unknown", Severity::kError, unread.file, unread.line,
+        Format("Kubernetes has no kind \"{}\", and refuses it.",
+               Excerpt(unread.kind)),
+        "Write this.", Format("kind: {}", unread.meant));
+  return MakeManifestFinding(
+      "kind-unknown", Severity::kInfo, unread.file, unread.line,
+      Format("This asks for chips, but lint does not know the kind \"{}\", and "
+             "has not checked it.",
+             Excerpt(unread.kind)),
+      "Check the pods that it makes: kubectl get pods -o yaml | tpu-info lint "
+      "-",
+      "");
+}
+
 Workload WorkloadOf(const WorkloadFacts& facts, const PodSet& set,
                     const Ask& ask) {
   Workload workload{.kind = facts.kind,
@@ -133,6 +150,8 @@ absl::StatusOr<LintReport> Linter::Judge(const LintOptions& options) && {
     }
   }
   std::vector<ManifestFinding>& findings = report_.findings;
+  for (const UnreadKind& unread : facts_.unread)
+    findings.push_back(FindingOf(unread));
   const auto key = [](const ManifestFinding& finding) {
     return std::tie(finding.file, finding.line, finding.message);
   };

@@ -21,10 +21,11 @@ inline constexpr auto kLintCodes = std::to_array<std::string_view>(
     {"accelerator-unknown", "annotation-misplaced", "chips-split",
      "chips-wrong",         "claim-partial",        "completions-differ",
      "dns-policy",          "dynamic-slice",        "hosts-differ",
-     "limit-missing",       "manifest-unreadable",  "name-too-long",
-     "no-host-names",       "pathways-differs",     "placement-policy",
-     "pools-shared",        "selector-missing",     "service-hides-pods",
-     "service-wrong",       "topology-invalid",     "topology-several"});
+     "kind-unknown",        "limit-missing",        "manifest-unreadable",
+     "name-too-long",       "no-host-names",        "pathways-differs",
+     "placement-policy",    "pools-shared",         "selector-missing",
+     "service-hides-pods",  "service-wrong",        "topology-invalid",
+     "topology-several"});
 
 // A code of that list, checked at compile time.
 class LintCode {

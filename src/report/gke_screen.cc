@@ -64,8 +64,9 @@ void DrawLintReport(const LintReport& report, Page& page) {
   if (!problems.empty())
     return page.Paragraph(Format("Found {}.", problems),
                           report.passed ? Ink::kYellow : Ink::kRed);
-  page.Paragraph(report.workloads.empty() ? "Nothing here asks for TPU chips."
-                                          : "No problems found.",
+  page.Paragraph(report.workloads.empty() && report.findings.empty()
+                     ? "Nothing here asks for TPU chips."
+                     : "No problems found.",
                  Ink::kGreen);
 }
 

@@ -113,6 +113,7 @@ std::vector<Mistake> Mistakes() {
        job,
        {{"parallelism: 4", "parallelism: 2"}},
        "parallelism: 4"},
+      {"kind-unknown", job, {{"kind: Job", "kind: job"}}, "kind: Job"},
       {"limit-missing", job, {{"limits", "requests"}}, "tpu: 4"},
       {"manifest-unreadable", job, {{"name: main", "name: [main"}}, ""},
       {"name-too-long",
@@ -220,6 +221,13 @@ TEST_CASE("Every kind says what it asks for") {
   CHECK(report.workloads[0].kind == kind);
   CHECK(report.workloads[0].accelerator_type == "v6e-4");
   CHECK(report.findings.empty());
+}
+
+TEST_CASE("A kind that is not known is said to be unchecked, and passes") {
+  const LintReport report = Must(Lint(
+      Edited(kPlainJob, {{"kind: Job", "kind: TFJob"}}), {.strict = true}));
+  CHECK(report.passed);
+  CHECK(Contains(ToText(report), "TFJob"));
 }
 
 TEST_CASE("Deep nesting and aliases that multiply are refused") {
