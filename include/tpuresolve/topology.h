@@ -33,8 +33,8 @@ struct PeakFlops {
 // and DCN the data-centre network. The speeds of links are for one direction.
 struct ChipFigures {
   std::optional<int64_t> hbm_bytes{};
-  std::optional<int64_t>
-      hbm_usable_bytes{};  // What the runtime leaves to a job.
+  // What the runtime leaves to a job.
+  std::optional<int64_t> hbm_usable_bytes{};
   std::optional<double> hbm_bytes_per_second{};
   PeakFlops peak_flops{};
   std::optional<int> ici_links{};

@@ -42,8 +42,8 @@ enum class Relation { kSelf, kParent, kOther };
 enum class HolderEvidence {
   kDevice,  // It has the chip's device nodes open.
   kLock,    // It has libtpu's lock.
-  kVfio,    // It has some VFIO device, and this chip is busy with no other
-            // holder.
+  // It has some VFIO device, and this chip is busy with no other holder.
+  kVfio,
 };
 
 // The subjects that are checked.

@@ -22,8 +22,8 @@ enum class Until {
   kReady,  // Local chips: usable and free. Remote: READY, and all answer.
   // These two are about a named TPU if there is one, and else about this VM.
   kPreempted,
-  kStopping,  // Preempted, or told of a shutdown or of maintenance that ends
-              // it.
+  // Preempted, or told of a shutdown or of maintenance that ends it.
+  kStopping,
 };
 
 // "free", "ready", "preempted" or "stopping", in any case.

@@ -75,7 +75,13 @@ size_t RayPrefix(LogLine& line) {
 
 size_t StampPrefix(LogLine& line) {
   if (!HasShape(line.text, "9999-99-99T99:99:99")) return 0;
-  line.stamp = line.text.substr(0, line.text.find(' '));
+  constexpr size_t kToSeconds = 19;
+  size_t end = kToSeconds;
+  while (end < line.text.size() &&
+         (IsDigitChar(line.text[end]) ||
+          Contains(".Z+-:", line.text.substr(end, 1))))
+    ++end;
+  line.stamp = line.text.substr(0, end);
   // The container runtime's own files have the stream next.
   const std::string_view rest = line.text.substr(line.stamp.size());
   return line.stamp.size() +

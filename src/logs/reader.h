@@ -43,8 +43,8 @@ class LogReader {
   bool has_begun_ = false;
   std::unique_ptr<Gunzip> gunzip_;
   std::optional<LogForm> form_;
-  std::string
-      held_;  // The start, a whole document, or a line that has not ended.
+  // The start, a whole document, or a line that has not ended.
+  std::string held_;
   std::string colourless_;
   bool is_without_line_feeds_ = false;
   int64_t number_ = 1;

@@ -109,21 +109,23 @@ absl::Status ReadYamlEntries(std::string_view text, const LoadGuard& guard,
 }
 
 // RFC 4180. Takes one row from `text`.
-Strings TakeCsvRow(std::string_view& text, int64_t& line) {
+Strings TakeCsvRow(std::string_view& text, char separator, int64_t& line) {
   Strings cells(1);
   bool quoted = false;
   while (!text.empty()) {
     const char letter = text.front();
     text.remove_prefix(1);
-    line += letter == '\n' ? 1 : 0;
+    const bool ends_line =
+        letter == '\n' || (letter == '\r' && !text.starts_with('\n'));
+    line += ends_line ? 1 : 0;
     if (letter == '"' && quoted && text.starts_with('"')) {
       cells.back() += letter;
       text.remove_prefix(1);
-    } else if (letter == '"' && (quoted || cells.back().empty())) {
+    } else if (letter == '"' && (quoted || Trim(cells.back()).empty())) {
       quoted = !quoted;
-    } else if (letter == '\n' && !quoted) {
+    } else if (ends_line && !quoted) {
       break;
-    } else if (letter == ',' && !quoted) {
+    } else if (letter == separator && !quoted) {
       cells.emplace_back();
     } else if (letter != '\r' || quoted) {
       cells.back() += letter;
@@ -136,38 +138,55 @@ Strings TakeCsvRow(std::string_view& text, int64_t& line) {
 // whole path.
 std::string ColumnKey(std::string_view name) {
   std::string key = Lower(Trim(name.substr(name.rfind('.') + 1)));
-  std::erase(key, '_');
+  std::erase_if(key,
+                [](char letter) { return letter == '_' || letter == ' '; });
   return key;
 }
 
-bool IsCsvHeader(std::string_view row) {
-  Strings keys;
-  for (const std::string_view cell : SplitList(row))
-    keys.push_back(IsWord(Unquote(cell), "._-/") ? ColumnKey(Unquote(cell))
-                                                 : "");
-  const auto has = [&](const char* key) {
-    return std::ranges::count(keys, key) > 0;
-  };
-  return keys.size() > 1 &&
-         (has("textpayload") || (has("message") && has("timestamp")));
+struct CsvHeader {
+  char separator = ',';
+  std::map<std::string, size_t> columns;
+};
+
+// Takes the header from `text`, with the title that may stand above it.
+std::optional<CsvHeader> TakeCsvHeader(std::string_view& text, int64_t& line) {
+  constexpr int kMostRows = 3;
+  for (const char separator : {',', ';', '\t'}) {
+    std::string_view rest = text;
+    int64_t next_line = line;
+    for (int row = 0; row < kMostRows; ++row) {
+      CsvHeader header{separator};
+      size_t column = 0;
+      for (const std::string& name : TakeCsvRow(rest, separator, next_line))
+        header.columns.emplace(
+            IsWord(Trim(name), "._-/ ") ? ColumnKey(name) : "", column++);
+      const auto& columns = header.columns;
+      if (column > 1 &&
+          (columns.contains("textpayload") ||
+           (columns.contains("message") && columns.contains("timestamp")))) {
+        text = rest;
+        line = next_line;
+        return header;
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 void ReadCsvEntries(std::string_view text, Records& records) {
   int64_t line = 1;
-  for (; !text.empty() && !IsCsvHeader(Cut(text, "\n").first); ++line)
-    text = Cut(text, "\n").second;
-  std::map<std::string, size_t> columns;
-  size_t column = 0;
-  for (const std::string& name : TakeCsvRow(text, line))
-    columns.emplace(ColumnKey(name), column++);
+  const CsvHeader header = TakeCsvHeader(text, line).value_or(CsvHeader{});
+  const auto& columns = header.columns;
   while (!text.empty()) {
     const int64_t first_line = line;
-    const Strings cells = TakeCsvRow(text, line);
+    const Strings cells = TakeCsvRow(text, header.separator, line);
     records.push_back(RecordOf(
         [&](std::string_view path) {
           const auto found = columns.find(ColumnKey(path));
           return found != columns.end() && found->second < cells.size()
-                     ? cells[found->second]
+                     ? std::string(path.ends_with("Payload")
+                                       ? cells[found->second]
+                                       : Trim(cells[found->second]))
                      : "";
         },
         first_line));
@@ -214,9 +233,12 @@ void PutOldestFirst(Records& records) {
 
 LogForm FormOfLog(std::string_view start) {
   start = Trim(start);
-  const bool is_json =
-      Trim(start.substr(start.starts_with('[') ? 1 : 0)).starts_with('{');
-  if (is_json &&
+  const auto opens_json = [](std::string_view text) {
+    return Trim(text.substr(text.starts_with('[') ? 1 : 0)).starts_with('{');
+  };
+  // A title may stand above an export.
+  const bool is_json = opens_json(start) || opens_json(Cut(start, "\n").second);
+  if (start.starts_with('{') &&
       (Contains(start, "\"cell_type\"") || Contains(start, "\"nbformat\"")))
     return LogForm::kNotebook;
   for (const char* key : {"textPayload", "jsonPayload", "protoPayload"}) {
@@ -227,11 +249,8 @@ LogForm FormOfLog(std::string_view start) {
   }
   if (start.starts_with("{\"log\":"))
     return LogForm::kJsonEntries;  // Docker's own files.
-  // A title may stand above the header.
-  for (int row = 0; row < 3; ++row, start = Cut(start, "\n").second) {
-    if (IsCsvHeader(Cut(start, "\n").first)) return LogForm::kCsvEntries;
-  }
-  return LogForm::kText;
+  int64_t line = 1;
+  return TakeCsvHeader(start, line) ? LogForm::kCsvEntries : LogForm::kText;
 }
 
 absl::Status ReadRecords(LogForm form, std::string_view text,

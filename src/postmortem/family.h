@@ -33,10 +33,10 @@ struct KnownCause {
 
 enum class Role {
   kCause,
-  kVague,    // A cause, unless another of its topic says more.
-  kCrash,    // A cause, unless something went wrong on its host before.
-  kWarning,  // Many jobs live through it, so it counts only if nothing else
-             // does.
+  kVague,  // A cause, unless another of its topic says more.
+  kCrash,  // A cause, unless something went wrong on its host before.
+  // Many jobs live through it, so it counts only if nothing else does.
+  kWarning,
   kUnknown,  // A traceback or a fatal line of no other family.
   kSymptom,  // Of a failure in another process.
   kHarmless,
@@ -65,8 +65,8 @@ struct Family {
   // Sentences parted by '|'. The first whose {figures} were all read is shown.
   std::string_view summary{};
   std::string_view topic{};
-  std::string_view
-      outcome{};  // What its hosts did: "timed out waiting for it".
+  // What its hosts did: "timed out waiting for it".
+  std::string_view outcome{};
   Engine engine = Engine::kNone;  // For which to examine the machine.
 };
 

@@ -11,8 +11,8 @@ namespace tpuresolve::inline v1 {
 
 enum class Standing {
   kCause,
-  kDoubtful,  // A cause, but the job may have gone on, or others had failed by
-              // then.
+  // A cause, but the job may have gone on, or others had failed by then.
+  kDoubtful,
   kSymptom,
   kAftermath,  // An error that says less than another, or follows it.
   kNotice,

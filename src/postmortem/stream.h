@@ -62,15 +62,15 @@ class EventStream {
   HostLog& host_;
   std::string previous_;  // The end of the last line.
   bool may_be_folded_ = false;
-  std::string
-      folded_;  // This line joined to that, if a stem lies across the two.
+  // This line joined to that, if a stem lies across the two.
+  std::string folded_;
   std::string last_clock_;  // The start of the last line that had a time.
   std::optional<Traceback> traceback_;
   std::optional<OpenEvent> open_;
   std::optional<Event> bare_error_;  // While the log may yet end with it.
   int lines_after_bare_error_ = 0;
-  std::optional<Event>
-      chain_;  // The exception that stands for those chained to it.
+  // The exception that stands for those chained to it.
+  std::optional<Event> chain_;
   bool chain_goes_on_ = false;
   bool chain_has_root_ = false;  // The next exception was raised "from" it.
   bool awaits_progress_ = false;

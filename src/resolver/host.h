@@ -33,8 +33,8 @@ struct MetadataView {
 };
 
 struct Host {
-  Options
-      asked;  // Where its facts came from, for a later look at its packages.
+  // Where its facts came from, for a later look at its packages.
+  Options asked;
   bool simulated = false;
   std::optional<Platform> platform;
   Target target;
@@ -54,8 +54,8 @@ struct Host {
   // The cloud's word, where no rule can check it.
   std::optional<std::string> stated_type;
   std::optional<Extent> stated_shape;
-  std::optional<MetadataView>
-      metadata;  // Unset if it was not asked, or is silent.
+  // Unset if it was not asked, or is silent.
+  std::optional<MetadataView> metadata;
   // The metadata server answered, and has none of libtpu's settings.
   bool lacks_tpu_env = false;
 

@@ -37,8 +37,8 @@ struct Job {
   // Set where the variables give it a part of the slice and a list of its own.
   bool has_own_hosts = false;
   std::optional<Extent> own_shape;
-  int first_process_port =
-      0;  // In the variables' address list, if they have one.
+  // In the variables' address list, if they have one.
+  int first_process_port = 0;
 
   // Over all of its slices.
   int slices = 1;

@@ -180,8 +180,12 @@ TEST_CASE("A halt with a cause in software blames no host") {
 TEST_CASE("Every form of a log gives the same first failure") {
   const std::string form = GENERATE("cloud-json", "cloud-csv");
   std::string log = ReadTestFile("fuzz/inputs/log/" + form);
-  if (GENERATE(false, true))
-    log = "\xEF\xBB\xBF" + absl::StrReplaceAll(log, {{"\n", "\r\n"}});
+  const auto [from, to] = GENERATE(table<std::string, std::string>(
+      {{"\n", "\r\n"}, {"\n", "\r"}, {",", ", "}, {",", ";"}, {",", "\t"}}));
+  if (form == "cloud-csv" || from == "\n")
+    log = absl::StrReplaceAll(log, {{from, to}});
+  log =
+      GENERATE(as<std::string>{}, "", "\xEF\xBB\xBF", "My job's logs\n") + log;
   const FirstFailure first = FirstOf(Explained(log));
   CHECK(first.host == "a");
   CHECK(first.time.value_or("").starts_with("2026-12-01T10:00:00"));
@@ -195,6 +199,10 @@ TEST_CASE("Every form of a log gives the same first failure") {
             .family == "tf-no-name");
   CHECK(Explained("10%\r20%\rBarrier\u00a0timed\u00a0out\r").matches.size() ==
         1);
+}
+
+TEST_CASE("A time at the start of a line takes none of its words") {
+  CHECK(Explained("2026-12-01T10:00:00Z|No space left on device\n").first);
 }
 
 TEST_CASE("No secret is quoted") {
