@@ -238,8 +238,8 @@ void FuzzLog(std::string_view input) {
   Promise(ToJson(whole) == ToJson(explain(1 + input.size() % 23)));
   PromiseHarmless(ToText(whole));
   Promise(!Contains(ToHtml(whole), "<script"));
-  Promise(!Contains(MaskSecrets(Format("{} ya29.Secret0123456789", input)),
-                    "ya29.Secret0123456789"));
+  Promise(!MaskSecrets(Format("{} ya29.Secret0123456789", input))
+               .ends_with("0123456789"));
 }
 
 void FuzzManifests(std::string_view input) {
