@@ -37,14 +37,13 @@ absl::Status AddFiles(const std::string& path, int depth, bool is_named,
     return absl::OkStatus();
   }
   if (depth == 0) return absl::OkStatus();
-  ASSIGN_OR_RETURN(Strings names, ListLiveFolder(path));
-  std::ranges::sort(names);
+  ASSIGN_OR_RETURN(const Strings names, ListLiveFolder(path));
   for (const std::string& name : names) {
     const std::string inside =
         Format("{}{}{}", path, path.ends_with('/') ? "" : "/", name);
     // A link to a neighbour, as libtpu makes to its newest log, adds nothing.
     const std::optional<std::string> target = ReadLiveLink(inside);
-    if (name.starts_with('.') || (target && !Contains(*target, "/"))) continue;
+    if (target && !Contains(*target, "/")) continue;
     RETURN_IF_ERROR(AddFiles(inside, depth - 1, false, files));
   }
   return absl::OkStatus();

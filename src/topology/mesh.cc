@@ -219,19 +219,6 @@ absl::StatusOr<MeshPlan> PlanMeshOn(const Topology& topology,
   return plan;
 }
 
-absl::Status CheckPlan(const MeshPlan& plan) {
-  RETURN_IF_ERROR(CheckMeshSize(plan.chip_bounds, plan.num_slices));
-  const std::vector<int>& ids =
-      plan.nominal_ids ? *plan.nominal_ids : plan.device_ids;
-  double devices = 1;
-  for (const MeshAxis& axis : plan.axes) devices *= std::max(axis.size, 0);
-  if (plan.devices_per_chip < 1 || plan.devices_per_chip > kMostCores ||
-      ids.empty() || devices != static_cast<double>(ids.size()) ||
-      std::ranges::min(ids) < 0)
-    return Invalid("the mesh's axes and devices do not match");
-  return absl::OkStatus();
-}
-
 absl::StatusOr<Arrangement> ArrangeDevices(const PlacedDevices& placed,
                                            const std::vector<AxisSize>& axes) {
   return BlamingArgument(ArrangeSeated(placed, axes));

@@ -18,10 +18,6 @@ constexpr int MultisliceDeviceId(int slice, int id_in_slice) {
 absl::StatusOr<MeshPlan> PlanMeshOn(const Topology& topology,
                                     const MeshRequest& request);
 
-// Whether a plan that came from outside holds together, so that it can be
-// drawn.
-absl::Status CheckPlan(const MeshPlan& plan);
-
 }  // namespace tpuresolve::inline v1
 
 #endif  // TPURESOLVE_TOPOLOGY_MESH_H_
